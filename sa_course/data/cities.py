@@ -1,0 +1,152 @@
+"""Cities with their own way of measuring distance, from a file or shipped with the course."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sa_course import validation as valid
+from sa_course.data import SHIPPED
+from sa_course.data.metrics import METRICS
+from sa_course.data.table import heading, parse_table, read_text
+from sa_course.data.tsplib import is_tsplib, parse_tsplib
+from sa_course.tours import plane_points
+from sa_course.validation import Array
+
+NAME = ("name", "city", "cityname", "town", "place", "label", "nom", "ville", "id")
+LONGITUDE = ("longitude", "lon", "lng", "long", "decimallongitude")
+LATITUDE = ("latitude", "lat", "decimallatitude")
+AXES = {"great-circle": (LONGITUDE, LATITUDE), "euclidean": (("x",), ("y",))}
+
+
+class Cities:
+    """Places with `.names`, `.coordinates` and a `.metric`.
+
+    Coordinates are (x, y), or (longitude, latitude) in degrees. Cities given by a symmetric
+    `matrix` of distances need none.
+
+    >>> pair = Cities([(2.35, 48.85), (-0.13, 51.51)], ["Paris", "London"], "great-circle")
+    >>> round(float(pair.distance(0, 1)))
+    344
+    """
+
+    def __init__(
+        self,
+        coordinates: ArrayLike | None = None,
+        names: Sequence[str] | None = None,
+        metric: str = "euclidean",
+        matrix: ArrayLike | None = None,
+    ) -> None:
+        if matrix is None and metric not in METRICS:
+            raise ValueError(f"metric is {metric!r}. Choose one of {', '.join(METRICS)}.")
+        if coordinates is None and matrix is None:
+            raise TypeError("Cities needs coordinates, or a matrix of distances.")
+        self.metric = metric if matrix is None else "matrix"
+        self.matrix: Any = None if matrix is None else _symmetric(matrix)
+        self.coordinates: Any = None if coordinates is None else plane_points(coordinates)
+        n = len(self.coordinates) if matrix is None else len(self.matrix)
+        self.names = [str(i + 1) for i in range(n)] if names is None else list(names)
+        if len(self.names) != n:
+            raise ValueError(
+                f"names has {len(self.names)} entries. Give one for each of {n} cities."
+            )
+
+    @property
+    def on_globe(self) -> bool:
+        """Whether the coordinates are longitudes and latitudes, and distances kilometres."""
+        return self.metric in ("great-circle", "GEO")
+
+    def distance(self, a: Any, b: Any) -> Any:
+        """Return the distance from city number `a` to `b`. Arrays of numbers give an array."""
+        if self.matrix is not None:
+            return self.matrix[a, b]
+        x, y = self.coordinates.T
+        return METRICS[self.metric](x[a], y[a], x[b], y[b]) * (a != b)
+
+    def take(self, numbers: ArrayLike) -> "Cities":
+        """Return the cities that have these numbers, in this order."""
+        chosen = np.asarray(numbers)
+        return Cities(
+            None if self.coordinates is None else self.coordinates[chosen],
+            [self.names[i] for i in chosen],
+            self.metric,
+            None if self.matrix is None else self.matrix[np.ix_(chosen, chosen)],
+        )
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __array__(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError(
+            "Cities are not an array, which would lose their metric. "
+            "Use cities.distance(a, b), or cities.coordinates for the bare numbers."
+        )
+
+    def __repr__(self) -> str:
+        some = ", ".join(self.names[:3]) + (", ..." if len(self) > 3 else "")
+        return f"{len(self):,} cities ({some}), with {self.metric} distances"
+
+
+def read_cities(path: str | PathLike[str]) -> Cities:
+    """Read a TSPLIB file, or a table with the columns x and y, or latitude and longitude.
+
+    A column called name or city gives the names. Latitude and longitude are in decimal degrees,
+    and give great-circle kilometres.
+    """
+    text, source = read_text(path), Path(path).name
+    if not is_tsplib(text):
+        return _from_table(text, source)
+    try:
+        coordinates, metric, matrix = parse_tsplib(text)
+        return Cities(coordinates, None, metric, matrix)
+    except ValueError as error:
+        raise ValueError(f"{source}: {error}") from None
+
+
+def load_cities(name: str) -> Cities:
+    """Return a shipped set: "europe" (capitals), "france", "mexico" or "usa", largest first.
+
+    >>> load_cities("france")
+    692 cities (Paris, Marseille, Lyon, ...), with great-circle distances
+    """
+    files = {file.stem: file for file in sorted((SHIPPED / "cities").glob("*.csv"))}
+    if name not in files:
+        raise ValueError(
+            f"name is {name!r}. Choose one of {', '.join(files)}, or use read_cities for a file."
+        )
+    return read_cities(files[name])
+
+
+def _metric_of(header: list[str]) -> str | None:
+    headings = {heading(cell) for cell in header}
+    fits = (name for name, axes in AXES.items() if all(headings & set(axis) for axis in axes))
+    return next(fits, None)
+
+
+def _from_table(text: str, source: str) -> Cities:
+    wanted = "the columns x and y, or latitude and longitude"
+    table = parse_table(text, source, lambda cells: bool(_metric_of(cells)), wanted)
+    metric = str(_metric_of(table.header))
+    x, y = (place for axis in AXES[metric] if (place := table.column(axis)) is not None)
+    ranges = {x: (-180, 360), y: (-90, 90)} if metric == "great-circle" else None
+    name = table.column(NAME)
+    names = None if name is None else [row[name] for row in table.rows]
+    return Cities(table.numbers([x, y], ranges), names, metric)
+
+
+def _symmetric(matrix: ArrayLike) -> Array:
+    distances = valid.numbers("matrix", matrix)
+    if distances.ndim != 2 or len(distances) != distances.shape[1] or not distances.size:
+        raise ValueError(f"matrix must be square, not of shape {distances.shape}.")
+    np.fill_diagonal(distances, 0)
+    if not (np.isfinite(distances) & (distances >= 0)).all():
+        raise ValueError("matrix must hold finite distances, zero or more, and no NaN.")
+    for a, b in np.argwhere(~np.isclose(distances, distances.T, rtol=1e-9, atol=0)):
+        raise ValueError(
+            f"matrix is asymmetric: [{a}, {b}] is {distances[a, b]:g}, but [{b}, {a}] is "
+            f"{distances[b, a]:g}. Give one distance for both directions."
+        )
+    return distances

@@ -1,0 +1,165 @@
+"""The one reader of tables, as spreadsheets, R and people save them."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sa_course.validation import Array
+
+MAX_BYTES = 100_000_000
+DELIMITERS = "\t;,| "
+TITLE_LINES = 50  # how far down the header may be
+DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """Return the text of a UTF-8 file."""
+    if not isinstance(path, str | PathLike):
+        raise TypeError(f"path must be a file's name in quotes, not a {type(path).__name__}.")
+    with Path(path).expanduser().open("rb") as file:
+        return decode(file.read(MAX_BYTES + 1), Path(path).name)
+
+
+def decode(content: bytes, source: str) -> str:
+    """Return `content` as text with plain line ends."""
+    if len(content) > MAX_BYTES:
+        raise ValueError(f"{source} is over the limit of {MAX_BYTES // 10**6} MB.")
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise ValueError(f"{source} is not UTF-8 text. Save it again as 'CSV UTF-8'.") from None
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows under a header, each with its line number for messages."""
+
+    source: str
+    delimiter: str
+    header: list[str]
+    rows: list[list[str]]
+    lines: list[int]
+
+    def column(self, spellings: Sequence[str]) -> int | None:
+        """Return the place of the column that has the earliest of these spellings, if any."""
+        headings = [heading(cell) for cell in self.header]
+        for spelling in spellings:
+            if headings.count(spelling) > 1:
+                raise ValueError(f"{self.source} has two columns named {spelling!r}. Rename one.")
+            if spelling in headings:
+                return headings.index(spelling)
+        return None
+
+    def numbers(
+        self, columns: Sequence[int], ranges: Mapping[int, tuple[float, float]] | None = None
+    ) -> Array:
+        """Return these columns as a (rows, columns) array, each within its range if it has one."""
+        cells = [[row[c].replace("\N{MINUS SIGN}", "-") for c in columns] for row in self.rows]
+        flat = [cell for row in cells for cell in row]
+
+        def fault(index: int, advice: str) -> ValueError:
+            row, place = divmod(index, len(columns))
+            value = repr(flat[index]) if flat[index] else "missing"
+            where = f"{self.source}, line {self.lines[row]} (row {row + 1})"
+            return ValueError(f"{where}: {self.header[columns[place]]} is {value}. {advice}")
+
+        for index, cell in enumerate(flat):
+            if not DECIMAL.fullmatch(cell):
+                raise fault(index, "Write a plain number there, or delete the row.")
+        commas = [index for index, cell in enumerate(flat) if "," in cell]
+        if commas and any("." in cell for cell in flat):
+            raise fault(
+                commas[0], "Other numbers have a point. Use one decimal mark, and no grouping."
+            )
+        if commas and self.delimiter != ";" and all(GROUPED.fullmatch(flat[i]) for i in commas):
+            raise fault(
+                commas[0], "That comma could mark decimals or thousands. Use a point, or none."
+            )
+        values = np.array([float(cell.replace(",", ".")) for cell in flat]).reshape(
+            -1, len(columns)
+        )
+        low, high = np.transpose([(ranges or {}).get(c, (-math.inf, math.inf)) for c in columns])
+        for index in np.flatnonzero(
+            ~np.isfinite(values) | (values < low) | (values > high)
+        ).tolist():
+            place = index % len(columns)
+            raise fault(index, f"It must lie between {low[place]:g} and {high[place]:g}.")
+        return values
+
+
+def heading(cell: str) -> str:
+    """Return a column's name without its case, unit or punctuation: 'Lat. (°N)' is 'lat'."""
+    return re.sub(r"[\W_]+", "", re.sub(r"[(\[].*", "", cell)).casefold()
+
+
+def parse_table(
+    text: str, source: str, is_header: Callable[[list[str]], bool], wanted: str
+) -> Table:
+    """Split `text` into the rows under the first line that `is_header` accepts.
+
+    `wanted` describes such a header, for the message when there is none.
+    """
+    lines = text.split("\n")
+    top, delimiter = _find_header(lines, source, is_header, wanted)
+    reader = _reader([line + "\n" for line in lines[top:]], delimiter)
+    rows, numbers, line = [], [], top + 1
+    try:
+        for row in reader:
+            if any("\n" in cell and delimiter in cell for cell in row):  # it swallowed rows
+                raise csv.Error
+            if any(cells := [cell.strip() for cell in row]):
+                rows.append(cells)
+                numbers.append(line)
+            line = top + reader.line_num + 1
+    except csv.Error:
+        raise ValueError(f"{source}, line {line}: a quote is not closed. Close it.") from None
+    header, *rows = rows
+    if not rows:
+        raise ValueError(f"{source} has no rows under its header.")
+    if (
+        delimiter == " "
+        and lines[top].startswith('"')
+        and all(len(r) == len(header) + 1 for r in rows)
+    ):
+        header = ["", *header]  # R writes no heading over its row names
+    width = max(place for place, cell in enumerate(header, 1) if cell)
+    for row, line in zip(rows, numbers[1:], strict=True):
+        if any(row[width:]):
+            raise ValueError(
+                f"{source}, line {line}: more values than the header's {width} columns. "
+                f"Put quotes round any value that holds {delimiter!r}, or name the extra column."
+            )
+        row[:] = (row + [""] * width)[:width]
+    return Table(source, delimiter, header[:width], rows, numbers[1:])
+
+
+def _reader(lines: list[str], delimiter: str) -> Any:
+    if delimiter == " ":
+        lines = [line.strip() + "\n" for line in lines]
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _find_header(
+    lines: list[str], source: str, is_header: Callable[[list[str]], bool], wanted: str
+) -> tuple[int, str]:
+    # Spaces come last, since a title such as "Latitude and longitude" splits on them too.
+    for delimiters in (DELIMITERS[:-1], " "):
+        for top, line in enumerate(lines[:TITLE_LINES]):
+            for delimiter in delimiters:
+                cells: list[str] = next(_reader([line[:100_000]], delimiter), [])
+                if len(cells) > 1 and is_header([cell.strip() for cell in cells]):
+                    return top, delimiter
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if "\0" in first:
+        raise ValueError(f"{source} is not UTF-8 text. Save it again as 'CSV UTF-8'.")
+    found = f"It starts with {first[:80]!r}." if first else "It is empty."
+    raise ValueError(f"{source} needs a header line with {wanted}. {found}")

@@ -1,0 +1,1 @@
+"""Each problem's energy, move and data."""

@@ -1,0 +1,33 @@
+"""What every long run shares: a progress bar, and an Interrupt that loses nothing."""
+
+import sys
+from types import TracebackType
+from typing import Self
+
+from tqdm import tqdm
+
+
+class Progress:
+    """A context that shows a bar after two seconds, and turns Interrupt into `.interrupted`."""
+
+    def __init__(self, total: float) -> None:
+        self.interrupted = False
+        shape = "{percentage:3.0f}% {bar:30} {remaining} left{postfix}"
+        self._bar = tqdm(total=total, delay=2, leave=False, bar_format=shape)
+
+    def show(self, done: float, best: float) -> None:
+        """Report how much of the total is done, and the best energy so far."""
+        self._bar.set_postfix_str(f"best {best:.6g}", refresh=False)
+        self._bar.update(min(done, self._bar.total) - self._bar.n)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        self._bar.close()
+        self.interrupted = isinstance(error, KeyboardInterrupt)
+        if self.interrupted:
+            print("Interrupted: the result is the best found so far.", file=sys.stderr)
+        return self.interrupted

@@ -1,0 +1,1 @@
+"""Tuned annealers for real work: `minimize` and `solve_tsp`."""
