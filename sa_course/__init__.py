@@ -16,6 +16,8 @@ _ELSEWHERE = {
     "Cities": "data.cities",
     "load_cities": "data.cities",
     "read_cities": "data.cities",
+    "minimize": "solvers.continuous",
+    "solve_tsp": "solvers.tsp",
     "check": "checks",
     "hint": "checks",
 }

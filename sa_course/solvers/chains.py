@@ -1,0 +1,59 @@
+"""The annealing loop of `minimize`: one chain of plain numbers, or many chains as arrays."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sa_course.annealing import thresholds
+from sa_course.validation import Array
+
+LEAPS = 0.5  # the share of proposals that ignore the step size, to look for another valley
+LEAP_SIZE = 0.1
+GROW, SHRINK = 1.6, 0.7  # these balance when 43% of the steps are accepted
+
+
+class Chains:
+    """Walkers in a box, each with a point `x`, its `energy` and a step for each coordinate.
+
+    `x` has shape (d,) for one chain, or (d, chains) for many. `f` takes that shape, and never
+    returns NaN. Steps are fractions of the box's sides.
+    """
+
+    def __init__(self, f: Callable[[Array], Any], x: Array, low: Array, high: Array) -> None:
+        self.f, self.x, self.energy = f, x.copy(), f(x)
+        self.sides = list(zip(low.tolist(), high.tolist(), strict=True))
+        self.steps = np.full(x.shape, 0.1)
+
+    def anneal(self, temperatures: Array, rng: np.random.Generator) -> None:
+        """At each temperature, propose a change of each coordinate in turn."""
+        x, steps, shape = self.x, self.steps, (len(temperatures), *self.x.shape)
+        heat = np.broadcast_to(temperatures.reshape(-1, *[1] * x.ndim), shape)
+        jumps = np.tan(np.pi * (rng.random(shape) - 0.5))  # Cauchy: mostly short, some very long
+        draws: list[Any] = [jumps, rng.random(shape[:2]) < LEAPS, thresholds(heat, rng)]
+        where: Any = np.where
+        if x.ndim == 1:  # for one chain, plain Python numbers are several times quicker
+            where, draws = _where, [draw.tolist() for draw in draws]
+        for sweep in zip(*draws, strict=True):
+            for i, (jump, leap, threshold) in enumerate(zip(*sweep, strict=True)):
+                (low, high), old = self.sides[i], x[i] * 1
+                if low == high:
+                    continue
+                shift = jump * (LEAP_SIZE if leap else steps[i])
+                new = low + (high - low) * _reflect((old - low) / (high - low) + shift)
+                x[i] = where(new < high, new, high)  # rounding can overshoot
+                energy = self.f(x)
+                accept = energy <= self.energy + threshold
+                x[i], self.energy = where(accept, x[i], old), where(accept, energy, self.energy)
+                if not leap:
+                    step = steps[i] * where(accept, GROW, SHRINK)
+                    steps[i] = where((step > 1e-12) & (step < 0.5), step, steps[i])
+
+
+def _reflect(position: Any) -> Any:
+    """Fold the line onto [0, 1], as if between two mirrors."""
+    return abs((position + 1) % 2 - 1)
+
+
+def _where(condition: bool, yes: float, no: float) -> float:
+    return yes if condition else no

@@ -1,0 +1,134 @@
+"""`minimize`: rounds of annealing, each followed by a polish, for a function of real numbers."""
+
+import itertools
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sa_course import validation as valid
+from sa_course.progress import Progress
+from sa_course.solvers.chains import Chains
+from sa_course.solvers.objective import Objective, Spent
+from sa_course.solvers.polish import polish
+from sa_course.validation import Array, Seed
+
+MAX_VARIABLES = 1000
+MAX_CHAINS = 500
+FIRST, GROWTH, HOT, COLD = 10, 1.3, 1.0, 0.03
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Minimum:
+    """What `minimize` found. `x`, `fun` and `nfev` mean what they do in SciPy."""
+
+    x: Array
+    fun: float
+    nfev: int
+    records: Array  #: a row (evaluations so far, value) for each new best value
+    interrupted: bool
+
+    def plot(self) -> None:
+        """Draw the best value against the number of evaluations."""
+        from sa_course import plots
+
+        counts, values = np.vstack((self.records, (self.nfev, self.fun))).T
+        corners = np.repeat(values, 2)[:-1], np.repeat(counts, 2)[1:]  # a staircase
+        plots.trace(plots.panels(1), corners[0], "Best value", "Evaluation", corners[1])
+
+    def __repr__(self) -> str:
+        x = ", ".join(f"{value:.5g}" for value in self.x[:6]) + ", ..." * (len(self.x) > 6)
+        note = " (interrupted)" * self.interrupted
+        return f"Minimum: {self.fun:.6g} at [{x}], after {self.nfev:,} evaluations{note}"
+
+
+def minimize(
+    f: Callable[[Array], Any],
+    bounds: ArrayLike,
+    *,
+    max_evaluations: int | None = None,
+    vectorized: bool = False,
+    rng: Seed = None,
+) -> Minimum:
+    """Find the lowest value of `f` within `bounds`, one (low, high) pair for each variable.
+
+    f is never called outside the bounds, nor on more than `max_evaluations` points: by default
+    5,000 for each variable. It may be NaN in places. With `vectorized=True` it takes a
+    (variables, chains) array and returns a value for each column, and the default budget is
+    50 times larger. Interrupt returns the best point so far.
+
+    >>> result = minimize(lambda x: (x[0] - 1) ** 2 + abs(x[1] + 2), [(-5, 5), (-5, 5)], rng=0)
+    >>> result.x.round(3).tolist()
+    [1.0, -2.0]
+    """
+    f, box, rng = valid.function("f", f), _box(bounds), valid.generator(rng)
+    if max_evaluations is None:
+        max_evaluations = len(box) * (250_000 if vectorized else 5000)
+    if not (budget := valid.count("max_evaluations", max_evaluations, math.inf)):
+        raise ValueError("max_evaluations is 0. Allow at least one, or leave it out.")
+    objective = Objective(f, box, budget, vectorized)
+    with Progress(budget) as progress, suppress(Spent):
+        _search(objective, progress, rng)
+    if not objective.records:
+        if progress.interrupted:
+            raise KeyboardInterrupt
+        raise ValueError(
+            f"f was NaN or infinite at all {objective.count:,} points tried. "
+            "Check f at one point by hand, and narrow the bounds to where it is a number."
+        )
+    records = np.array(objective.records)
+    return Minimum(objective.best, objective.lowest, objective.count, records, progress.interrupted)
+
+
+def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
+    """Anneal and polish in ever longer rounds, until the budget is spent."""
+    d = len(f.low)
+    width = min(MAX_CHAINS, 1 + f.budget // (1000 * d)) if f.vectorized else 1
+    floors = [value for value in f.many(_scatter(f, min(5, f.budget), rng)) if value < math.inf]
+    for turn in itertools.count():
+        starts = _scatter(f, width, rng)
+        if turn % 2 and f.records:  # every other round reheats the best point so far
+            starts[:, : 1 + width // 2] = f.best[:, None]
+        chains = Chains(*((f.many, starts) if width > 1 else (f.one, starts[:, 0])), f.low, f.high)
+        affordable = 0.7 * (f.budget - f.count) / (d * width)  # the rest is for the polish
+        sweeps = math.ceil(min(FIRST * GROWTH ** min(turn, 40), affordable))
+        schedule = _temperature(floors) * np.geomspace(HOT, COLD if turn else 1e-4, sweeps)
+        for stage in np.array_split(schedule, 1 + sweeps // 20):
+            chains.anneal(stage, rng)
+            progress.show(f.count, f.lowest)
+        winner = np.argmin(chains.energy)
+        x, steps = (part.reshape(d, -1)[:, winner] for part in (chains.x, chains.steps))
+        if (value := float(np.min(chains.energy))) < math.inf:
+            floor = polish(f, x, value, steps * (f.high - f.low), 300 * (d + 1))
+            floors = [*floors, floor] if turn else [floor, value]
+
+
+def _temperature(floors: list[float]) -> float:
+    """Return the typical height of the valley floors found so far above the lowest of them."""
+    heights = sorted(floor - min(floors) for floor in floors)
+    return heights[len(heights) // 2] if heights else 0.0
+
+
+def _scatter(f: Objective, count: int, rng: np.random.Generator) -> Array:
+    """Return `count` random points of the box, as columns."""
+    return rng.uniform(f.low, f.high, (count, len(f.low))).clip(f.low, f.high).T.copy()
+
+
+def _box(bounds: Any) -> Array:
+    if hasattr(bounds, "lb"):  # SciPy's Bounds
+        bounds = np.transpose([bounds.lb, bounds.ub])
+    box = valid.numbers("bounds", bounds)
+    if box.ndim != 2 or box.shape[1] != 2 or not len(box):
+        raise ValueError("bounds needs a (low, high) pair for each variable, such as [(0, 1)].")
+    if len(box) > MAX_VARIABLES:
+        raise ValueError(f"bounds has {len(box):,} variables, but the limit is {MAX_VARIABLES:,}.")
+    for i, (low, high) in enumerate(box.tolist()):
+        if not math.isfinite(high - low):
+            raise ValueError(f"bounds[{i}] is ({low:g}, {high:g}). Give two finite limits.")
+        if low > high:
+            raise ValueError(f"bounds[{i}] is ({low:g}, {high:g}), which is reversed. Swap them.")
+    return box
