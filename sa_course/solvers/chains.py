@@ -8,8 +8,9 @@ import numpy as np
 from sa_course.annealing import thresholds
 from sa_course.validation import Array
 
-LEAPS = 0.5  # the share of proposals that ignore the step size, to look for another valley
-LEAP_SIZE = 0.1
+# Each proposal takes one of these sizes. 0 stands for the chain's own step, which follows the
+# valley that it is in; the others look for another valley.
+LEAPS = np.array([0, 0, 0.05, 0.2, 0.5])
 GROW, SHRINK = 1.6, 0.7  # these balance when 43% of the steps are accepted
 
 
@@ -30,7 +31,11 @@ class Chains:
         x, steps, shape = self.x, self.steps, (len(temperatures), *self.x.shape)
         heat = np.broadcast_to(temperatures.reshape(-1, *[1] * x.ndim), shape)
         jumps = np.tan(np.pi * (rng.random(shape) - 0.5))  # Cauchy: mostly short, some very long
-        draws: list[Any] = [jumps, rng.random(shape[:2]) < LEAPS, thresholds(heat, rng)]
+        draws: list[Any] = [
+            jumps,
+            LEAPS[rng.integers(len(LEAPS), size=shape[:2])],
+            thresholds(heat, rng),
+        ]
         where: Any = np.where
         if x.ndim == 1:  # for one chain, plain Python numbers are several times quicker
             where, draws = _where, [draw.tolist() for draw in draws]
@@ -39,7 +44,7 @@ class Chains:
                 (low, high), old = self.sides[i], x[i] * 1
                 if low == high:
                     continue
-                shift = jump * (LEAP_SIZE if leap else steps[i])
+                shift = jump * (leap or steps[i])
                 new = low + (high - low) * _reflect((old - low) / (high - low) + shift)
                 x[i] = where(new < high, new, high)  # rounding can overshoot
                 energy = self.f(x)

@@ -19,7 +19,7 @@ from sa_course.validation import Array, Seed
 
 MAX_VARIABLES = 1000
 MAX_CHAINS = 500
-FIRST, GROWTH, HOT, COLD = 10, 1.3, 1.0, 0.03
+COOLING = 0.02  # a round's last temperature, as a share of its first
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,7 +57,7 @@ def minimize(
     """Find the lowest value of `f` within `bounds`, one (low, high) pair for each variable.
 
     f is never called outside the bounds, nor on more than `max_evaluations` points: by default
-    5,000 for each variable. It may be NaN in places. With `vectorized=True` it takes a
+    10,000 for each variable. It may be NaN in places. With `vectorized=True` it takes a
     (variables, chains) array and returns a value for each column, and the default budget is
     50 times larger. Interrupt returns the best point so far.
 
@@ -67,7 +67,7 @@ def minimize(
     """
     f, box, rng = valid.function("f", f), _box(bounds), valid.generator(rng)
     if max_evaluations is None:
-        max_evaluations = len(box) * (250_000 if vectorized else 5000)
+        max_evaluations = len(box) * (500_000 if vectorized else 10_000)
     if not (budget := valid.count("max_evaluations", max_evaluations, math.inf)):
         raise ValueError("max_evaluations is 0. Allow at least one, or leave it out.")
     objective = Objective(f, box, budget, vectorized)
@@ -85,32 +85,42 @@ def minimize(
 
 
 def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
-    """Anneal and polish in ever longer rounds, until the budget is spent."""
+    """Anneal and polish, round after round, until the budget is spent."""
     d = len(f.low)
     width = min(MAX_CHAINS, 1 + f.budget // (1000 * d)) if f.vectorized else 1
-    floors = [value for value in f.many(_scatter(f, min(5, f.budget), rng)) if value < math.inf]
+    # No valley is known yet, so the first round takes its temperature from a few random points.
+    floors = (f.many(_scatter(f, min(5, f.budget), rng)) / 100).tolist()
     for turn in itertools.count():
-        starts = _scatter(f, width, rng)
-        if turn % 2 and f.records:  # every other round reheats the best point so far
+        record, starts = f.lowest, _scatter(f, width, rng)
+        if turn % 4 and f.records:  # three rounds in four reheat the best point so far
             starts[:, : 1 + width // 2] = f.best[:, None]
         chains = Chains(*((f.many, starts) if width > 1 else (f.one, starts[:, 0])), f.low, f.high)
         affordable = 0.7 * (f.budget - f.count) / (d * width)  # the rest is for the polish
-        sweeps = math.ceil(min(FIRST * GROWTH ** min(turn, 40), affordable))
-        schedule = _temperature(floors) * np.geomspace(HOT, COLD if turn else 1e-4, sweeps)
-        for stage in np.array_split(schedule, 1 + sweeps // 20):
-            chains.anneal(stage, rng)
-            progress.show(f.count, f.lowest)
-        winner = np.argmin(chains.energy)
+        sweeps = math.ceil(min(_sweeps(turn), affordable))
+        chains.anneal(_temperature(floors) * COOLING ** (np.arange(sweeps) / sweeps), rng)
+
+        energies = np.atleast_1d(chains.energy)
+        winner = energies.argmin()
         x, steps = (part.reshape(d, -1)[:, winner] for part in (chains.x, chains.steps))
-        if (value := float(np.min(chains.energy))) < math.inf:
-            floor = polish(f, x, value, steps * (f.high - f.low), 300 * (d + 1))
-            floors = [*floors, floor] if turn else [floor, value]
+        if (value := float(energies[winner])) < math.inf:
+            floor = polish(f, x, value, steps * (f.high - f.low), record)
+            floors = [*floors[-100:], floor] if turn else [floor, value]
+            floors += energies[1:][-2:].tolist()  # other chains tell of other valleys
+        progress.show(f.count, f.lowest)
+
+
+def _sweeps(turn: int) -> float:
+    """Return a round's length. No one length suits every f, so most are short and a few long."""
+    return 10 * math.sqrt(turn & -turn or 1)  # turn & -turn runs 1, 2, 1, 4, 1, 2, 1, 8, ...
 
 
 def _temperature(floors: list[float]) -> float:
-    """Return the typical height of the valley floors found so far above the lowest of them."""
-    heights = sorted(floor - min(floors) for floor in floors)
-    return heights[len(heights) // 2] if heights else 0.0
+    """Return a temperature at which a chain can climb from the lowest valley to the next few."""
+    lowest = min(floors)
+    heights = [floor - lowest for floor in floors if floor - lowest < math.inf]
+    noise = 1e-6 * max(heights, default=0)
+    distinct = sorted({float(f"{height:.3g}") for height in heights if height > noise})
+    return distinct[len(distinct) // 4] / 2 if distinct else 0.0
 
 
 def _scatter(f: Objective, count: int, rng: np.random.Generator) -> Array:

@@ -6,12 +6,12 @@ from sa_course.solvers.objective import Objective
 from sa_course.validation import Array
 
 
-def polish(f: Objective, x: Array, value: float, scale: Array, limit: int) -> float:
-    """Descend from `x`, where f is `value`, for about `limit` evaluations. Return the value there.
+def polish(f: Objective, x: Array, value: float, scale: Array, record: float) -> float:
+    """Descend from `x`, where f is `value`, and return the value at the valley's floor.
 
     Each coordinate is measured in units of its `scale`, which evens out a badly scaled problem.
     """
-    stop, start = f.count + limit, value
+    stop, start = f.count + 200 * (len(x) + 1), value
     slope, inverse = _slope(f, x, value, scale), None  # inverse estimates the inverse Hessian
     while f.count < stop:
         free = np.where(slope > 0, x > f.low, x < f.high)  # not pressed against a bound
@@ -19,9 +19,9 @@ def polish(f: Objective, x: Array, value: float, scale: Array, limit: int) -> fl
         if not downhill.any():
             break
         step = downhill / abs(downhill).max() if inverse is None else inverse @ downhill * free
-        new, lower = _backtrack(f, x, value, step * scale, step @ downhill)
-        if value - lower <= 1e-10 * (start - lower):
-            return lower
+        new, lower = _line_search(f, x, value, step * scale, step @ downhill)
+        if value - lower <= max(1e-10 * (start - lower), 0.01 * (lower - record)):
+            return lower  # converged, or too slow ever to beat the record
         new_slope = _slope(f, new, lower, scale)
         moved = (new - x) / np.where(scale > 0, scale, 1)
         inverse = _learn(inverse, moved, (new_slope - slope) * free)
@@ -39,17 +39,23 @@ def _slope(f: Objective, x: Array, value: float, scale: Array) -> Array:
     return np.where(np.isfinite(slope), slope, 0)
 
 
-def _backtrack(
+def _line_search(
     f: Objective, x: Array, value: float, step: Array, fall: float
 ) -> tuple[Array, float]:
-    """Shorten `step` until f falls by a fair part of the `fall` that its slope promises."""
+    """Rescale `step`, whose slope promises this `fall`, until it ends near the lowest value."""
+    best, lowest = x, value
     for _ in range(12 if 0 < fall < np.inf else 0):
-        new = (x + step).clip(f.low, f.high)
-        if (lower := f.one(new)) < value - 1e-4 * fall:
-            return new, lower
-        shorter = max(0.1, 0.5 * fall / (lower - value + fall))  # the bottom of a parabola
-        step, fall = shorter * step, shorter * fall
-    return x, value
+        new = np.minimum(np.maximum(x + step, f.low), f.high)
+        if (trial := f.one(new)) < lowest:
+            best, lowest = new, trial
+        elif lowest < value:
+            break
+        bend = trial - value + fall
+        factor = min(max(fall / (2 * bend), 0.1), 10) if bend > 0 else 10  # a parabola's bottom
+        if lowest < value and factor < 1.5:
+            break
+        step, fall = factor * step, factor * fall
+    return best, lowest
 
 
 def _learn(inverse: Array | None, moved: Array, turned: Array) -> Array | None:
@@ -57,8 +63,8 @@ def _learn(inverse: Array | None, moved: Array, turned: Array) -> Array | None:
     curvature = moved @ turned
     if not curvature > 0:
         return None if inverse is None else 2 * inverse  # no floor in sight: stride out
-    if inverse is None:
-        inverse = np.eye(len(moved)) * (moved @ moved / curvature)
+    if inverse is None:  # a bold first guess: BFGS shrinks one sooner than it grows one
+        inverse = np.eye(len(moved)) * (30 * (moved @ moved) / curvature)
     guess = inverse @ turned
     half = np.outer(moved / curvature, (1 + turned @ guess / curvature) / 2 * moved - guess)
     return inverse + half + half.T
