@@ -9,7 +9,7 @@ from sa_course.solvers.kernel import Map
 from sa_course.validation import Array
 
 NEAREST = 5
-WIDTH = 12  # the most neighbours that a city keeps
+WIDTH = 24  # the most neighbours that a city keeps
 SMALL = 200  # up to here, a table of all the distances fits in the processor's cache
 
 
@@ -29,11 +29,12 @@ def survey(cities: Cities) -> tuple[Map, Array]:
     return Map(points, matrix, *_rows(a, b, lengths)), _round_the_tree(a, b, lengths)
 
 
-def spacing(world: Map) -> float:
-    """Return the typical distance to a near neighbour, whatever a few remote cities do."""
-    near = world.reach[:, :4]
-    near = near[near < np.inf]
-    return float(np.minimum(near, np.quantile(near, 0.9)).mean())
+def spacings(world: Map) -> tuple[float, Array]:
+    """Return the typical distance to a near neighbour, and each city's to its furthest one."""
+    real = world.reach < np.inf
+    near = world.reach[:, :4][real[:, :4]]
+    typical = np.minimum(near, np.quantile(near, 0.9)).mean()  # whatever a few remote cities do
+    return float(typical), world.reach.max(axis=1, where=real, initial=0)
 
 
 def _flat(xy: Array) -> Array:

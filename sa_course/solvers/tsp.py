@@ -15,13 +15,13 @@ from sa_course.data.cities import Cities
 from sa_course.progress import Progress
 from sa_course.solvers.compiler import COMPILED, announcing
 from sa_course.solvers.kernel import Map, Tour, sweep
-from sa_course.solvers.neighbours import spacing, survey
+from sa_course.solvers.neighbours import spacings, survey
 from sa_course.tours import Energy
 from sa_course.validation import Array, Seed
 
 MAX_CITIES = 200_000
 MAX_MATRIX = 5000
-HOT, COLD = 0.7, 0.05  # temperatures, in typical distances to a near neighbour
+HOT, COLD = 0.8, 0.05  # temperatures, in typical distances to a near neighbour
 BATCH = 8192 if COMPILED else 128  # steps between two looks at the clock
 
 
@@ -78,17 +78,17 @@ def _anneal(
 ) -> tuple[Array, int, bool]:
     """Cool until the steps or the time run out: return the best path, steps made, interrupted."""
     world, best = survey(cities)
-    tour, hot = Tour.along(best), spacing(world) * HOT
+    tour, (typical, furthest) = Tour.along(best), spacings(world)
     done, change, lowest = 0, 0.0, 0.0
     start = reported = time.perf_counter()
     with Progress(1) as progress:
         while done < steps and (now := time.perf_counter()) < deadline:
             part = max(done / steps, (now - start) / (deadline - start))
-            T = hot * (COLD / HOT) ** part if part < 0.98 else 0.0  # end with greedy descent
             count = int(min(BATCH, 1 + steps / 100, steps - done))
             turns = tour.path.take((done + np.arange(count)) % len(cities))
             ways = 2 * rng.integers(2, size=count) - 1
-            change += sweep(tour, world, turns, ways, thresholds(np.full(count, T), rng))
+            T = _temperatures(typical, furthest.take(turns), part)
+            change += sweep(tour, world, turns, ways, thresholds(T, rng))
             done += count
             if change < lowest:
                 best, lowest = tour.path.copy(), change
@@ -96,6 +96,17 @@ def _anneal(
                 reported = now
                 progress.show(part, Energy(best, cities))
     return best, done, progress.interrupted
+
+
+def _temperatures(typical: float, furthest: Array, part: float) -> Array:
+    """Return the temperature of some cities, when this `part` of the run is over.
+
+    Cooling is exponential, and ends in greedy descent. A city with a far neighbour, on the edge
+    of a cluster, starts hotter, so that the long legs between clusters thaw too.
+    """
+    own = np.clip(furthest / 3, typical, 100 * typical)
+    cooling = HOT * (COLD / HOT) ** part if part < 0.98 else 0
+    return cooling * (own + part * (typical - own))
 
 
 def _compile() -> None:
