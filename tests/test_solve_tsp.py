@@ -82,8 +82,8 @@ def test_each_step_reports_its_true_difference_and_keeps_a_tour(n):
 
     for _ in range(1500):
         before, old, limit = length(), edges(), thresholds(np.array([0.3 / n**0.5]), rng)
-        city, way = rng.integers(n, size=1).astype(np.uint32), rng.choice([-1, 1], 1)
-        delta = kernel.sweep(tour, world, city, way.astype(np.int64), limit)
+        city, way = rng.integers(n, size=1).astype(np.uint32), int(rng.choice([-1, 1]))
+        delta = kernel.sweep(tour, world, city, way, limit)
         assert delta <= limit[0]
         assert length() - before == pytest.approx(delta, abs=1e-9)
         assert (tour.path[tour.position] == np.arange(n)).all()
@@ -97,7 +97,7 @@ def test_the_kernel_accepts_as_metropolis_does(T):
     corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], dtype=float)
     opposite = np.array([[2], [3], [0], [1]], dtype=np.uint32)
     world = kernel.Map(corners, np.empty((0, 0)), opposite, np.full((4, 1), 2**0.5))
-    city, way = np.zeros(1, np.uint32), np.ones(1, np.int64)
+    city, way = np.zeros(1, np.uint32), 1
     accepted = [
         kernel.sweep(kernel.Tour.along(np.arange(4)), world, city, way, limit) > 0
         for limit in thresholds(np.full((10_000, 1), float(T)), np.random.default_rng(0))

@@ -94,7 +94,10 @@ def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
         record, starts = f.lowest, _scatter(f, width, rng)
         if turn % 4 and f.records:  # three rounds in four reheat the best point so far
             starts[:, : 1 + width // 2] = f.best[:, None]
-        chains = Chains(*((f.many, starts) if width > 1 else (f.one, starts[:, 0])), f.low, f.high)
+        if width > 1:
+            chains = Chains(f.many, starts, f.low, f.high)
+        else:
+            chains = Chains(f.one, starts[:, 0], f.low, f.high)
         affordable = 0.7 * (f.budget - f.count) / (d * width)  # the rest is for the polish
         sweeps = math.ceil(min(_sweeps(turn), affordable))
         chains.anneal(_temperature(floors) * COOLING ** (np.arange(sweeps) / sweeps), rng)

@@ -35,11 +35,11 @@ class Map(NamedTuple):
 
 
 @compiled
-def sweep(tour: Tour, world: Map, cities: Array, ways: Array, thresholds: Array) -> float:
+def sweep(tour: Tour, world: Map, cities: Array, way: int, thresholds: Array) -> float:
     """Make one step from each of `cities`, and return the change in the tour's length."""
     change = 0.0
     for k in range(len(cities)):
-        change += step(tour, world, cities[k], ways[k], thresholds[k])
+        change += step(tour, world, cities[k], way, thresholds[k])
     return change
 
 
@@ -86,7 +86,7 @@ def or_opt(
         if so_far > threshold:
             break
         inside = between(tour, b, e, c, way)
-        if e == a or e == c or (side == way and not inside):  # b..c would be left as a loop
+        if e in (a, c) or (side == way and not inside):  # b..c would be left as a loop
             continue
         f = follower(tour, e, way if inside else -way)
         if f == d or d == a:
@@ -101,6 +101,13 @@ def or_opt(
                 reverse(tour, a, b, d, c)
                 reverse(tour, a, d, f, e)
             return delta
+        if side == way and e != b:  # a b..f e..c d becomes a f..b c..e d
+            f = follower(tour, e, -way)
+            delta = so_far - distance(world, e, f) + distance(world, f, a)
+            if delta <= threshold:
+                reverse(tour, a, b, f, e)
+                reverse(tour, b, e, c, d)
+                return delta
     return math.inf
 
 
@@ -114,11 +121,15 @@ def reverse(tour: Tour, a: int, b: int, c: int, d: int) -> None:
     count = wrap(j - i, n) + 1
     if 2 * count > n:  # reversing all the rest gives the same tour, for less work
         i, j, count = position[d], position[a], n - count
-    for _ in range(count // 2):
-        left, right = path[i], path[j]
-        path[i], path[j] = right, left
-        position[right], position[left] = i, j
-        i, j = wrap(i + 1, n), wrap(j - 1, n)
+    swaps = count // 2
+    while swaps:
+        run = min(swaps, n - i, j + 1)  # until one end meets an end of the array
+        for k in range(run):
+            p, q = np.uint32(i + k), np.uint32(j - k)  # unsigned: no check for a negative index
+            left, right = path[p], path[q]
+            path[p], path[q] = right, left
+            position[right], position[left] = p, q
+        i, j, swaps = wrap(i + run, n), wrap(j - run, n), swaps - run
 
 
 @compiled
@@ -134,7 +145,7 @@ def distance(world: Map, a: int, b: int) -> float:
 @compiled
 def follower(tour: Tour, city: int, way: int) -> int:
     """Return the city after this one, or with `way` = -1 the one before."""
-    return tour.path[wrap(tour.position[city] + way, len(tour.path))]
+    return tour.path[np.uint32(wrap(tour.position[city] + way, len(tour.path)))]
 
 
 @compiled

@@ -9,6 +9,8 @@ import numpy as np
 from sa_course import validation as valid
 from sa_course.validation import Array
 
+HUGE = 1e300  # a penalty this large counts as infinite, so that sums of values cannot overflow
+
 
 class Spent(Exception):
     """The next call would exceed the budget of evaluations."""
@@ -31,9 +33,11 @@ class Objective:
             raise Spent
         self.count += 1
         value = valid.number("The result of f", self.f(x.copy()))
+        if not value < HUGE:
+            return math.inf
         if value < self.lowest:
             self._record(x, value)
-        return value if value < math.inf else math.inf
+        return value
 
     def many(self, points: Array) -> Array:
         """Return f at each column of `points`."""
@@ -42,12 +46,13 @@ class Objective:
         if self.count + points.shape[1] > self.budget:
             raise Spent
         self.count += points.shape[1]
-        values = np.fmin(valid.numbers("The result of f", self.f(points.copy())), math.inf)
+        values = valid.numbers("The result of f", self.f(points.copy()))
         if values.shape != points.shape[1:]:
             raise ValueError(
                 f"With vectorized=True, f must return one number for each column of its "
                 f"{points.shape} array, not shape {values.shape}. Sum with axis=0."
             )
+        values[~(values < HUGE)] = math.inf
         if values[winner := values.argmin()] < self.lowest:
             self._record(points[:, winner], float(values[winner]))
         return values

@@ -21,7 +21,7 @@ from sa_course.validation import Array, Seed
 
 MAX_CITIES = 200_000
 MAX_MATRIX = 5000
-HOT, COLD = 0.8, 0.05  # temperatures, in typical distances to a near neighbour
+HOT, COLD = 1.0, 0.1  # temperatures, in typical distances to a near neighbour
 BATCH = 8192 if COMPILED else 128  # steps between two looks at the clock
 
 
@@ -79,16 +79,17 @@ def _anneal(
     """Cool until the steps or the time run out: return the best path, steps made, interrupted."""
     world, best = survey(cities)
     tour, (typical, furthest) = Tour.along(best), spacings(world)
+    laps = np.arange(BATCH) % len(cities)  # cities take turns in tour order, which suits the cache
     done, change, lowest = 0, 0.0, 0.0
     start = reported = time.perf_counter()
     with Progress(1) as progress:
         while done < steps and (now := time.perf_counter()) < deadline:
             part = max(done / steps, (now - start) / (deadline - start))
             count = int(min(BATCH, 1 + steps / 100, steps - done))
-            turns = tour.path.take((done + np.arange(count)) % len(cities))
-            ways = 2 * rng.integers(2, size=count) - 1
+            turns = tour.path.take(laps[:count] + done % len(cities), mode="wrap")
+            way = 1 if rng.random() < 0.5 else -1
             T = _temperatures(typical, furthest.take(turns), part)
-            change += sweep(tour, world, turns, ways, thresholds(T, rng))
+            change += sweep(tour, world, turns, way, thresholds(T, rng))
             done += count
             if change < lowest:
                 best, lowest = tour.path.copy(), change
@@ -114,7 +115,7 @@ def _compile() -> None:
     tour, table = Tour.along(np.arange(0)), np.empty((0, 0))
     world = Map(table, table, table.astype(np.uint32), table)
     with announcing("Compiling solve_tsp, which takes a few seconds the first time."):
-        sweep(tour, world, tour.path, np.empty(0, np.int64), np.empty(0))
+        sweep(tour, world, tour.path, 1, np.empty(0))
 
 
 def _distinct(cities: Cities) -> tuple[Cities, Array]:
