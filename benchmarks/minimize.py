@@ -121,10 +121,10 @@ def pair(values: Any, style: str = ",.0f") -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="race, calls or both (the default)")
-    parser.add_argument("--seeds", type=int, help="by default 40 for race, and 5 for calls")
+    parser.add_argument("--seeds", type=int, help="by default 20 for race, and 5 for calls")
     parser.add_argument("--tuning", action="store_true", help="use the tuning problems")
     options = parser.parse_args()
-    parts = {"race": (race, 40), "calls": (whole_calls, 5)}
+    parts = {"race": (race, 20), "calls": (whole_calls, 5)}
     if unknown := set(options.parts) - set(parts):
         parser.error(f"unknown part: {', '.join(unknown)}")
     for solver in (ours, scipys):  # imports and first calls are not timed

@@ -40,6 +40,10 @@ class Score(NamedTuple):
         return [f"{self.seconds:.2f}", f"{self.mean:.2f}%", f"{self.worst:.2f}%"]
 
 
+def ours(cities: Any, seconds: float, seed: int) -> Any:
+    return solve_tsp(cities, seconds=seconds, rng=seed).path
+
+
 def score(name: str, seconds: float, seeds: int, peer: Callable[..., Any] | None = None) -> Score:
     """Solve a new shuffle of the instance for each seed, with `peer` or else `solve_tsp`."""
     optima = dict(line.split() for line in (TSPLIB / "optima.txt").read_text("utf-8").splitlines())
@@ -49,10 +53,8 @@ def score(name: str, seconds: float, seeds: int, peer: Callable[..., Any] | None
         cities = listed.take(order)
         matrix = listed.distance(order[:, None], order).astype(int) if peer else None
         start = time.perf_counter()
-        if peer:
-            path = peer(matrix, seconds, seed)
-        else:
-            path = solve_tsp(cities, seconds=seconds, rng=seed).path
+        solve = partial(peer, matrix) if peer else partial(ours, cities)
+        path = solve(seconds, seed)
         times.append(time.perf_counter() - start)
         gaps.append(100 * (Energy(path, cities) / int(optima[name]) - 1))
     return Score(mean(gaps), max(gaps), mean(times))
@@ -79,10 +81,10 @@ def peers(seeds: int) -> Rows:
             ("`fast-tsp`", tsp_peers.fast_tsp, 1),
         ]:
             theirs = score(name, seconds, seeds, peer)
-            ours = next((rung.seconds for rung in ladder if rung.mean <= theirs.mean), None)
+            needed = next((rung.seconds for rung in ladder if rung.mean <= theirs.mean), None)
             # The peer is charged its time limit at most, not its set-up.
             charged = min(seconds, theirs.seconds)
-            match = f"{ours:.3f} s, {charged / ours:.0f}× sooner" if ours else "not within 1 s"
+            match = f"{needed:.3f} s, {charged / needed:.0f}× sooner" if needed else "not in 1 s"
             yield ["", title, *theirs.cells(), match]
 
 

@@ -114,7 +114,8 @@ def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
 
 def _sweeps(turn: int) -> float:
     """Return a round's length. No one length suits every f, so most are short and a few long."""
-    return 10 * math.sqrt(turn & -turn or 1)  # turn & -turn runs 1, 2, 1, 4, 1, 2, 1, 8, ...
+    ruler = turn & -turn or 1  # 1, 1, 2, 1, 4, 1, 2, 1, 8, ...
+    return 10 * math.sqrt(ruler) * min(1 + turn / 16, 5)
 
 
 def _temperature(floors: list[float]) -> float:
