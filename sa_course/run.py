@@ -29,9 +29,9 @@ class Run:
 
     def plot(self) -> None:
         """Draw the energy, the temperature and the share of proposals accepted."""
-        from sa_course import plots
+        from sa_course.plots import panels, traces
 
-        plots.traces(plots.panels(3), self)
+        traces(panels(3), self)
 
     def __repr__(self) -> str:
         invalid = f", {self.invalid:,} NaN or infinite" if self.invalid else ""

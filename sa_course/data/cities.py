@@ -47,7 +47,7 @@ class Cities:
         self.metric = metric if matrix is None else "matrix"
         self.matrix: Any = None if matrix is None else _symmetric(matrix)
         self.coordinates: Any = None if coordinates is None else plane_points(coordinates)
-        n = len(self.coordinates) if matrix is None else len(self.matrix)
+        n = next(len(rows) for rows in (self.matrix, self.coordinates) if rows is not None)
         self.names = [str(i + 1) for i in range(n)] if names is None else list(names)
         if len(self.names) != n:
             raise ValueError(

@@ -1,0 +1,22 @@
+"""The table of lessons in lesson 00, made from the sources so that it cannot go stale."""
+
+import re
+from pathlib import Path
+
+PLACEHOLDER = "COURSE MAP"
+
+
+def course_map(lessons: list[Path]) -> str:
+    """Return a Markdown table with each lesson's links and minutes."""
+    rows = ["| Lesson | Minutes | Worksheet | Minutes |", "|---|---|---|---|"]
+    for lesson in lessons:
+        text = lesson.read_text(encoding="utf-8")
+        worksheet = (lesson.parents[1] / "worksheets" / lesson.name).read_text(encoding="utf-8")
+        titles, reading = re.findall(r"# # (.+)", text), re.findall(r"lesson \((\d+) minutes", text)
+        if not (titles and reading):
+            raise ValueError(f"{lesson.name} needs a title, and 'In this lesson (N minutes'.")
+        solving = sum(map(int, re.findall(r"\*Core, (\d+) minutes", worksheet)))
+        name = f"{lesson.stem}.ipynb"
+        links = f"[{titles[0]}]({name})", f"[worksheet {name[:2]}](../exercises/{name})"
+        rows.append(f"| {links[0]} | {reading[0]} | {links[1]} | {solving} |")
+    return "\n".join(rows)

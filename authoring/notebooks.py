@@ -1,0 +1,47 @@
+"""The notebooks that the sources describe, before any is executed."""
+
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from authoring.course_map import PLACEHOLDER, course_map
+from authoring.cutting import cut
+
+ROOT = Path(__file__).parents[1]
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+METADATA = {"kernelspec": KERNEL, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+TIMING = "nbval-ignore-output"  # what the tag "timing" becomes
+FOLDERS = {"notebooks": "lessons", "exercises": "worksheets", "solutions": "worksheets"}
+
+
+def sources() -> dict[Path, Path]:
+    """Return the source of each built notebook."""
+    return {
+        ROOT / folder / f"{source.stem}.ipynb": source
+        for folder, kind in FOLDERS.items()
+        for source in sorted((ROOT / "authoring" / kind).glob("[0-9][0-9]_*.py"))
+    }
+
+
+def describe(target: Path) -> NotebookNode:
+    """Return the unexecuted notebook that belongs at `target`."""
+    source, folder = sources()[target], target.parent.name
+    cells = []
+    for place, cell in enumerate(jupytext.read(source, fmt="py:percent").cells):
+        try:
+            text = cut(cell.source, solved=folder != "exercises")
+        except ValueError as error:
+            raise ValueError(f"{source.name}, cell {place + 1}: {error}") from None
+        if folder == "solutions" and place == 0:
+            text = text.replace("# Worksheet", "# Solutions to worksheet", 1)
+        if PLACEHOLDER in text:
+            lessons = [path for path in sources().values() if path.parent == source.parent]
+            text = text.replace(PLACEHOLDER, course_map(lessons))
+        tags = [TIMING if tag == "timing" else tag for tag in cell.metadata.get("tags", [])]
+        new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
+        if text:
+            name = f"{source.stem[:2]}-{place:03}"
+            cells.append(new_cell(text, id=name, metadata={"tags": tags} if tags else {}))
+    return new_notebook(cells=cells, metadata=METADATA)

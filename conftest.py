@@ -1,0 +1,34 @@
+"""What all tests share: outside data, a browser, and the rule for skipping either."""
+
+import os
+import shutil
+
+import pytest
+
+from benchmarks.common import OUTSIDE_DATA
+
+os.environ["TQDM_DISABLE"] = "1"  # on a slow machine a progress bar would count as output
+
+
+def missing(reason):
+    """Skip the test, unless .ci/run is running it: there, everything must be present."""
+    if os.environ.get("SA_COURSE_NO_SKIPS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(scope="session")
+def outside_data():
+    if os.environ.get("SA_COURSE_DATA") == "none":
+        pytest.skip("SA_COURSE_DATA is 'none'")
+    if not OUTSIDE_DATA.is_dir():
+        missing(f"no outside data in {OUTSIDE_DATA}; SA_COURSE_DATA can name another folder")
+    return OUTSIDE_DATA
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = [os.environ.get("SA_COURSE_BROWSER", "chromium"), "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None) or missing(
+        "no chromium on PATH; SA_COURSE_BROWSER can name another Chrome-based browser"
+    )

@@ -1,0 +1,160 @@
+"""The vocabulary in which checks are written."""
+
+import math
+import reprlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from sa_course.validation import Array
+
+THREE_FIGURES = 5e-3  # the relative error of a number rounded to three figures
+SIGMAS = 5.5  # a right answer strays further less than once in ten million
+
+
+class Mistake(Exception):
+    """What is wrong with an answer: a few words that name its kind, then what to do about it."""
+
+    def __init__(self, kind: str, message: str) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`test(answer)` raises a `Mistake`, or returns what a right answer has shown."""
+
+    name: str
+    test: Callable[[Any], str]
+    hints: Sequence[str]
+    wants_function: bool
+
+
+def exercise(*hints: str, function: bool = True) -> Callable[[Callable[[Any], str]], Exercise]:
+    """Make a test into the exercise of the same name. `function=False` asks for a value."""
+    return lambda test: Exercise(test.__name__, test, hints, function)
+
+
+def multiple_choice(name: str, right: str, reasons: Mapping[str, str], *hints: str) -> Exercise:
+    """Make a question whose answer is a letter, with a reason for each letter."""
+
+    def test(answer: Any) -> str:
+        letter = answer.strip(" ().").lower() if isinstance(answer, str) else None
+        letters = ", ".join(f'"{option}"' for option in reasons)
+        require(letter in reasons, "not an option", f"Answer with one of {letters}, in quotes.")
+        require(letter == right, f"chose {letter}", reasons[str(letter)])
+        return reasons[right]
+
+    return Exercise(name, test, hints, wants_function=False)
+
+
+def require(condition: Any, kind: str, message: str) -> None:
+    """Name a mistake unless `condition` holds."""
+    if not condition:
+        raise Mistake(kind, message)
+
+
+def forbid(condition: Any, kind: str, message: str) -> None:
+    """Name a mistake if `condition` holds."""
+    require(not condition, kind, message)
+
+
+def as_array(value: Any, shape: tuple[int, ...], what: str = "The answer") -> Array:
+    """Return `value` as floats of this shape, in which -1 stands for any length."""
+    wanted = "one number" if not shape else f"numbers in the shape {shape}".replace("-1", "n")
+    if len(shape) == 1:
+        wanted = f"a list of {shape[0]} numbers".replace("-1 ", "")
+    complaint = f"{what} should be {wanted}, but it is {brief(value)}."
+    try:
+        array = np.array(value, dtype=float)
+    except (TypeError, ValueError):
+        raise Mistake("wrong form", complaint) from None
+    forbid(isinstance(value, str), "wrong form", f"{complaint} Leave out the quotes.")
+    if array.size == 1 and not shape or array.size == 0 and shape[:1] == (-1,):
+        return array.reshape([max(n, 0) for n in shape])
+    fits = len(shape) == array.ndim and all(
+        n in (-1, m) for n, m in zip(shape, array.shape, strict=True)
+    )
+    require(fits, "wrong form", complaint)
+    return array
+
+
+def as_number(value: Any, what: str = "The answer") -> float:
+    """Return `value`, which may be an array of one, as a float."""
+    return float(as_array(value, (), what))
+
+
+def as_pair(value: Any, what: str) -> tuple[Any, Any]:
+    """Return the two things that a function returned."""
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    require(is_pair, "wrong form", f"End with `return {what}`. Yours returns {brief(value)}.")
+    return value[0], value[1]
+
+
+def brief(value: Any) -> str:
+    """Return a short form of a value, for a message."""
+
+    def plain(part: Any) -> Any:
+        part = part.tolist() if isinstance(part, np.ndarray | np.generic) else part
+        if isinstance(part, list | tuple):
+            return [plain(item) for item in part[:10]]
+        return float(f"{part:.6g}") if isinstance(part, float) else part
+
+    short = reprlib.Repr()
+    short.maxlist = 9
+    return short.repr(plain(value))
+
+
+def close(got: ArrayLike, expected: ArrayLike, rtol: float = THREE_FIGURES) -> bool:
+    """Tell whether two values have one shape and agree within a relative error."""
+    floor = np.where(np.equal(expected, 0), 1e-9, 0)
+    same_shape = np.shape(got) == np.shape(expected)
+    return same_shape and bool(np.isclose(got, expected, rtol, floor).all())  # type: ignore[arg-type]
+
+
+def expect(
+    got: Any,
+    expected: ArrayLike,
+    usual: Sequence[tuple[Any, str, str]] = (),
+    *,
+    call: str = "",
+    rtol: float = THREE_FIGURES,
+) -> None:
+    """Require the `expected` value, and know the `usual` wrong ones: (value, kind, message).
+
+    With `call`, the text of the call that gave `got`, the message shows the expected value.
+    """
+    what = f"The result of `{call}`" if call else "The answer"
+    # A list of another length may be one of the usual mistakes, so any length is let through.
+    value = as_array(got, (-1,) * np.ndim(expected), what)
+    if close(value, expected, rtol):
+        return
+    seen = (
+        f"`{call}` gives {brief(got)}, not {brief(expected)}."
+        if call
+        else f"{brief(got)} is not it."
+    )
+    for wrong, kind, message in usual:
+        forbid(close(value, wrong, rtol), kind, f"{seen} {message}")
+    as_array(got, np.shape(expected), what)
+    raise Mistake("wrong value", f"{seen} Work it through by hand, and compare step by step.")
+
+
+def plausible(hits: float, trials: int, probability: float) -> bool:
+    """Tell whether `hits` in `trials` could come from this probability."""
+    spread = math.sqrt(trials * probability * (1 - probability))
+    return abs(hits - trials * probability) <= SIGMAS * spread + 3
+
+
+def uses_generator(draw: Callable[[np.random.Generator], Any]) -> None:
+    """Require that the result depends on the generator that is passed in, and on nothing else."""
+    first, again, other = (draw(np.random.default_rng(seed)) for seed in (1, 1, 2))
+    require(
+        np.array_equal(first, again) and not np.array_equal(first, other),
+        "generator not used",
+        "The same seed must give the same result, and another seed another. Take every random "
+        "number from the `rng` that is passed in, and make no generator of your own.",
+    )

@@ -1,0 +1,82 @@
+"""Real JupyterLab, started by `sa-course start` and driven through a browser."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 120_000  # milliseconds
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # keeps every cell in the page
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+class Lab:
+    def __init__(self, page, folder, url, token):
+        self.page, self.folder, self.url, self.token = page, folder, url, token
+
+    @property
+    def notebook(self):
+        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+
+    def open(self, path=""):
+        address = f"lab/tree/{path}?reset&" if path else "?"
+        self.page.goto(f"{self.url}{address}token={self.token}")
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        expect(
+            self.notebook.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]')
+        ).to_be_visible()
+
+    def command(self, name):
+        self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
+
+    def run_all(self):
+        self.page.evaluate("() => window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        self.wait_until_idle()
+
+    def save(self):
+        self.page.evaluate("() => window.jupyterapp.commands.execute('docmanager:save')")
+
+    def shut_down_kernels(self):
+        self.page.evaluate("() => window.jupyterapp.serviceManager.sessions.shutdownAll()")
+
+
+@contextlib.contextmanager
+def jupyterlab(scratch, chromium, python=sys.executable):
+    folder, runtime = scratch / "cours d'été", scratch / "data" / "runtime"
+    for name, values in SETTINGS.items():
+        file = scratch / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(values))
+    private = {
+        "JUPYTER_DATA_DIR": str(runtime.parent),
+        "JUPYTER_CONFIG_DIR": str(scratch / "config"),
+    }
+    options = ["--no-browser", "--expose-app-in-browser", "--ServerApp.port=0"]
+    command = [python, "-m", "sa_course", "start", folder, "--", *options]
+    with (scratch / "server.log").open("w") as log:
+        server = subprocess.Popen(
+            command, env=os.environ | private, stdout=log, stderr=log, cwd=scratch
+        )
+    while not any(runtime.glob("jpserver-*-open.html")):
+        assert server.poll() is None, (scratch / "server.log").read_text()
+        time.sleep(0.2)
+    info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
+    expect.set_options(timeout=PATIENCE)
+    try:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=chromium)
+            page = browser.new_page(viewport={"width": 1400, "height": 1000})
+            page.set_default_timeout(PATIENCE)
+            page.on("dialog", lambda dialog: dialog.accept())
+            yield Lab(page, folder, info["url"], info["token"])
+    finally:
+        os.kill(info["pid"], 15)
+        server.wait()

@@ -1,0 +1,79 @@
+import re
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from sa_course.demos import catalogue
+from tests.jupyterlab import jupyterlab
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, chromium):
+    with jupyterlab(tmp_path_factory.mktemp("lab"), chromium) as lab:
+        yield lab
+
+
+def run_cells(lab, name, *cells):
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    nbformat.write(notebook, lab.folder / f"{name}.ipynb")
+    lab.open(f"{name}.ipynb")
+    lab.run_all()
+
+
+def drag_and_see_a_new_picture(lab, demo, slider):
+    picture, handle = demo.locator("img"), slider.locator(".noUi-handle")
+    handle.scroll_into_view_if_needed()
+    before, track = picture.get_attribute("src"), slider.locator(".noUi-base").bounding_box()
+    on_the_left = handle.bounding_box()["x"] < track["x"] + track["width"] / 2
+    handle.hover()
+    lab.page.mouse.down()
+    lab.page.mouse.move(
+        track["x"] + (track["width"] + 9 if on_the_left else -9), track["y"], steps=3
+    )
+    lab.page.mouse.up()
+    expect(picture).not_to_have_attribute("src", before)
+    expect(demo.get_by_role("status")).not_to_contain_text(re.compile("Cannot draw|Working"))
+
+
+def test_the_first_lesson_opens_slides_and_survives_being_saved(lab):
+    assert re.match(r"http://(localhost|127.0.0.1):", lab.url) and len(lab.token) > 30
+    lab.open()
+    expect(lab.notebook.get_by_role("heading", name="Start here")).to_be_visible()
+    lab.run_all()
+    demo, still = lab.notebook.locator(".sa-demo"), lab.notebook.locator(".sa-still img")
+    drag_and_see_a_new_picture(lab, demo, demo.locator(".widget-slider").first)
+    expect(demo).to_contain_text("After 30,000 proposals")
+    expect(still).to_be_hidden()
+    lab.save()
+
+    lab.open("notebooks/00_start_here.ipynb")  # the kernel is still there
+    drag_and_see_a_new_picture(lab, demo, demo.locator(".widget-slider").first)
+    lab.save()
+    lab.shut_down_kernels()
+    lab.open("notebooks/00_start_here.ipynb")
+    expect(still).to_be_visible()
+    assert "model not found" not in lab.notebook.inner_text()
+
+
+def test_every_control_of_every_demo_redraws(lab):
+    kinds = [demo for demos in catalogue().values() for demo in demos]
+    run_cells(lab, "demos", *(f"from {k.__module__} import {k.__name__} as D\nD()" for k in kinds))
+    demos = lab.notebook.locator(".sa-demo")
+    expect(demos).to_have_count(len(kinds))
+    for demo in demos.all():
+        for menu in demo.locator("select").all():
+            before = demo.locator("img").get_attribute("src")
+            menu.select_option(index=1)
+            expect(demo.locator("img")).not_to_have_attribute("src", before)
+        for slider in demo.locator(".widget-slider").all():
+            drag_and_see_a_new_picture(lab, demo, slider)
+
+
+def test_the_four_outcomes_of_a_check(lab):
+    answers = "...", "lambda n: n / 0", "lambda n: n", "lambda n: math.factorial(n - 1) / 2"
+    calls = [f'check("count_tours", {answer})' for answer in answers]
+    run_cells(lab, "checks", "import math\nfrom sa_course import check", *calls)
+    words = ["Not attempted", "Crashed", "Not yet", "Right"]
+    expect(lab.notebook.locator(".sa-box")).to_contain_text(words)

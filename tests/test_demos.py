@@ -1,0 +1,45 @@
+import io
+
+import pytest
+from PIL import Image
+
+from sa_course.demos import catalogue
+from sa_course.demos.controls import ends
+from sa_course.demos.lesson05 import TuneRecuit
+
+DEMOS = [demo for demos in catalogue().values() for demo in demos]
+
+
+@pytest.mark.parametrize("kind", DEMOS, ids=lambda kind: f"{kind.__module__[-2:]}-{kind.__name__}")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+def test_every_control_changes_the_picture_from_end_to_end(kind):
+    demo = kind()
+    assert kind.title and kind.show and kind.ask
+    size = Image.open(io.BytesIO(demo.picture.value)).size
+    for name, control in demo.inputs.items():
+        start, pictures = control.value, set()
+        for value in ends(control):
+            control.value = value
+            assert demo.error is None, (name, value)
+            assert Image.open(io.BytesIO(demo.picture.value)).size == size
+            pictures.add(bytes(demo.picture.value))
+        assert len(pictures) > 1, name
+        control.value = start
+
+
+def test_a_frame_leaves_nothing_behind():
+    demo = DEMOS[0]()
+    first = demo.picture.value
+    assert demo.set(frame=60).picture.value != first
+    assert demo.set(frame=0).picture.value == first
+
+
+def test_an_error_shows_in_the_demo_and_then_clears():
+    def annealer(Xinit, Tinit, *args, **kwargs):
+        if Tinit > 100:
+            raise ValueError("<too hot>")
+        return Xinit, [Xinit]
+
+    demo = TuneRecuit(annealer=annealer).set(Tinit=1000)
+    assert "ValueError: &lt;too hot&gt;" in demo.widget.children[-1].value
+    assert demo.set(Tinit=1).error is None

@@ -1,0 +1,120 @@
+import ast
+import re
+
+import matplotlib
+import nbformat
+import pytest
+
+from authoring.cutting import TO_DO, cut
+from authoring.notebooks import ROOT, describe, sources
+from sa_course.checks import exercises
+
+matplotlib.use("agg")
+BUILT = list(sources())
+WORKSHEETS = [path for path in BUILT if path.parent.name == "exercises"]
+CHECK_CELL = re.compile(r'check\("(\w+)", (\w+)\)')
+
+
+def each(paths):
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name[:2]}")
+
+
+def read(path):
+    return nbformat.read(path, as_version=4)
+
+
+def code(path):
+    return {cell.id: cell.source for cell in read(path).cells if cell.cell_type == "code"}
+
+
+def test_every_notebook_has_a_source():
+    folders = {path.parent for path in BUILT}
+    assert {path for folder in folders for path in folder.glob("*.ipynb")} == set(BUILT)
+
+
+@each(BUILT)
+def test_no_notebook_is_stale(path):
+    def content(notebook):
+        return [(cell.id, cell.cell_type, cell.source, cell.metadata) for cell in notebook.cells]
+
+    assert content(read(path)) == content(describe(path)), "run: python run.py build"
+    executed = [cell.execution_count is not None for cell in read(path).cells if "outputs" in cell]
+    assert set(executed) == {path not in WORKSHEETS}
+
+
+@each(BUILT)
+def test_a_notebook_shows_without_a_kernel_and_its_links_lead_somewhere(path):
+    text = path.read_text(encoding="utf-8")
+    assert "jupyter.widget" not in text
+    assert str(ROOT) not in text
+    for link in re.findall(r"\]\(([^):]+\.ipynb)\)", text):
+        assert (path.parent / link).exists(), link
+
+
+@each(WORKSHEETS)
+def test_no_answer_is_left_in_a_worksheet(path):
+    source = sources()[path].read_text(encoding="utf-8")
+    block = re.compile(r"BEGIN SOLUTION[^\n]*\n(.*?)END SOLUTION", re.S)
+    given = block.sub("", source)
+    answers = [line.strip("# ") for text in block.findall(source) for line in text.split("\n")]
+    blank = "\n".join(cell.source for cell in read(path).cells)
+    assert "SOLUTION" not in blank
+    assert answers
+    assert not [line for line in answers if len(line) > 25 and line in blank and line not in given]
+
+
+@each(WORKSHEETS)
+def test_each_exercise_is_blank_and_passes_with_all_the_others_blank(path):
+    blank, solved = code(path), code(ROOT / "solutions" / path.name)
+    checks = [name for name, text in blank.items() if CHECK_CELL.fullmatch(text)]
+    text = path.read_text(encoding="utf-8")
+    assert len(checks) == len(re.findall(r"\*(?:Core|Optional), \d+ minutes", text)) >= 4
+    for previous, own in zip(["", *checks], checks, strict=False):
+        for cells, outcome in ((blank, "not attempted"), (solved, "right")):
+            names = {}
+            for name in blank:
+                if name < own and name not in checks:
+                    exec(cells[name] if name > previous else blank[name], names)
+            feedback = eval(blank[own], names)
+            assert feedback.outcome == outcome, feedback
+
+
+@each(WORKSHEETS)
+def test_no_cell_of_a_worksheet_rebinds_another_cells_name(path):
+    """Otherwise running cells out of order would change an answer."""
+    seen = set()
+    for text in code(path).values():
+        nodes = ast.parse(text).body
+        targets = [t for node in nodes if isinstance(node, ast.Assign) for t in node.targets]
+        names = {n.id for t in targets for n in ast.walk(t) if isinstance(n, ast.Name)}
+        names |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+        assert not names & seen
+        seen |= names
+
+
+def test_every_check_is_in_exactly_one_worksheet():
+    cells = [CHECK_CELL.fullmatch(text) for path in WORKSHEETS for text in code(path).values()]
+    assert sorted(cell[1] for cell in cells if cell) == sorted(exercises())
+
+
+def test_cutting():
+    function = "def f():\n    # BEGIN SOLUTION\n    return 1\n    # END SOLUTION"
+    assert cut(function, solved=True) == "def f():\n    return 1"
+    assert cut(function, solved=False) == f"def f():\n    {TO_DO}"
+    assert cut("# BEGIN SOLUTION -> x = ...\nx = 1\n# END SOLUTION", solved=False) == "x = ..."
+    assert cut("Why?\nBEGIN SOLUTION\nBecause.\nEND SOLUTION", solved=False) == "Why?"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# BEGIN SOLUTION",
+        "# END SOLUTION",
+        "# BEGIN SOLUTOIN",
+        "#begin solution",
+        "BEGIN HIDDEN TESTS",
+    ],
+)
+def test_a_bad_marker_stops_the_build(text):
+    with pytest.raises(ValueError, match="marker"):
+        cut(text, solved=True)
