@@ -91,9 +91,7 @@ def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
     # No valley is known yet, so the first round takes its temperature from a few random points.
     floors = (f.many(_scatter(f, min(5, f.budget), rng)) / 100).tolist()
     for turn in itertools.count():
-        record, starts = f.lowest, _scatter(f, width, rng)
-        if turn % 4 and f.records:  # three rounds in four reheat the best point so far
-            starts[:, : 1 + width // 2] = f.best[:, None]
+        record, starts = f.lowest, _starts(f, turn, width, rng)
         if width > 1:
             chains = Chains(f.many, starts, f.low, f.high)
         else:
@@ -110,6 +108,17 @@ def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
             floors = [*floors[-100:], floor] if turn else [floor, value]
             floors += energies[1:][-2:].tolist()  # other chains tell of other valleys
         progress.show(f.count, f.lowest)
+
+
+def _starts(f: Objective, turn: int, width: int, rng: np.random.Generator) -> Array:
+    """Return random points, of which three rounds in four put half at or near the best so far."""
+    starts, half = _scatter(f, width, rng), 1 + width // 2
+    if turn % 4 and f.records:
+        # Odd rounds nudge every coordinate at once, to find the valleys that lie off the axes.
+        sizes = 10 ** rng.uniform(-2.7, -1.5, (half, 1)) * (turn % 2)
+        near = f.best + sizes * rng.normal(size=(half, len(f.low))) * (f.high - f.low)
+        starts[:, :half] = near.clip(f.low, f.high).T
+    return starts
 
 
 def _sweeps(turn: int) -> float:
