@@ -87,6 +87,8 @@ def race(problems: list[Problem], seeds: int) -> Rows:
         yield [problem, pair(successes), pair(ms, ",.1f"), times(sooner), pair(calls), times(fewer)]
     sooner, fewer = map(statistics.geometric_mean, zip(*ratios, strict=True))
     yield ["Total, or geometric mean", pair(wins), "", times(sooner), "", times(fewer)]
+    sooner, fewer = map(statistics.median, zip(*ratios, strict=True))
+    yield ["Median", "", "", times(sooner), "", times(fewer)]
 
 
 def whole_calls(problems: list[Problem], seeds: int) -> Rows:

@@ -10,7 +10,7 @@ from sa_course.validation import Array
 
 # Each proposal takes one of these sizes. 0 stands for the chain's own step, which follows the
 # valley that it is in; the others look for another valley.
-LEAPS = np.array([0, 0, 0.01, 0.1, 0.1, 0.5])
+LEAPS = np.array([0, 0, 0.05, 0.2, 0.5])
 GROW, SHRINK = 1.6, 0.7  # these balance when 43% of the steps are accepted
 
 

@@ -114,10 +114,11 @@ def _starts(f: Objective, turn: int, width: int, rng: np.random.Generator) -> Ar
     """Return random points, of which three rounds in four put half at or near the best so far."""
     starts, half = _scatter(f, width, rng), 1 + width // 2
     if turn % 4 and f.records:
-        # Odd rounds nudge every coordinate at once, to find the valleys that lie off the axes.
-        sizes = 10 ** rng.uniform(-2.7, -1.5, (half, 1)) * (turn % 2)
-        near = f.best + sizes * rng.normal(size=(half, len(f.low))) * (f.high - f.low)
-        starts[:, :half] = near.clip(f.low, f.high).T
+        # Odd rounds nudge about three coordinates at once, to find valleys that lie off the axes.
+        shape = half, len(f.low)
+        nudged = rng.random(shape) < turn % 2 * 3 / len(f.low)
+        nudges = nudged * rng.normal(size=shape) * 10 ** rng.uniform(-2.7, -1.5, (half, 1))
+        starts[:, :half] = (f.best + nudges * (f.high - f.low)).clip(f.low, f.high).T
     return starts
 
 
