@@ -113,7 +113,7 @@ def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
 def _starts(f: Objective, turn: int, width: int, rng: np.random.Generator) -> Array:
     """Return random points, of which three rounds in four put half at or near the best so far."""
     starts, half = _scatter(f, width, rng), 1 + width // 2
-    if turn % 4 and f.records:
+    if turn % 4 and turn > 1 and f.records:  # a temperature needs two valleys: start afresh twice
         # Odd rounds nudge about three coordinates at once, to find valleys that lie off the axes.
         shape = half, len(f.low)
         nudged = rng.random(shape) < turn % 2 * 3 / len(f.low)
