@@ -18,6 +18,9 @@ _ELSEWHERE = {
     "read_cities": "data.cities",
     "minimize": "solvers.continuous",
     "solve_tsp": "solvers.tsp",
+    "load_hemlock": "data.hemlock",
+    "fit_hemlock": "problems.hemlock",
+    "diagnose": "diagnosis",
     "check": "checks",
     "hint": "checks",
 }

@@ -121,6 +121,15 @@ def traces(axes: Sequence[Axes], run: Run) -> None:
     axes[2].set_ylim(-3, 103)
 
 
+def curve(
+    ax: Axes, f: Callable[[Any], Any], low: float, high: float, ylabel: str = "Energy"
+) -> None:
+    """Draw a landscape of one variable."""
+    x = np.linspace(low, high, 500)
+    ax.plot(x, f(x), color=BLACK)
+    ax.set(xlabel="x", ylabel=ylabel, xlim=(low, high))
+
+
 def landscape(
     ax: Axes,
     f: Callable[[Any], Any],

@@ -22,17 +22,14 @@ from sa_course import (
     exponential_schedule,
     linear_schedule,
 )  # fmt: skip
-from sa_course.problems.landscapes import quartic, solves_quartic, sphere
+from sa_course.problems.landscapes import double_well, quartic, solves_quartic, sphere
 from sa_course.problems.salesman import quick_reversal
+from sa_course.problems.vectors import step
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 finite = st.floats(allow_nan=False, allow_infinity=False)
 SQUARE = [(0, 0), (1, 0), (1, 1), (0, 1)]
 NAN = math.nan
-
-
-def step(x, rng):
-    return x + 2 * rng.random() - 1
 
 
 def recuit(**changes):
@@ -114,10 +111,6 @@ def test_recuit_escapes_the_trap_that_holds_greedy_descent():
 
     assert wins(30, 0.01) >= 95
     assert wins(1e-12, 1e-12) == 0
-
-
-def double_well(x):
-    return (x * x - 1) ** 2 + 0.3 * x
 
 
 def chain_of_anneal(T, n):

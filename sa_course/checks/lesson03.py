@@ -1,14 +1,101 @@
 """Worksheet 03: the acceptance probability."""
 
 import inspect
+import math
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from sa_course import acceptance_probability
 from sa_course.checks.annealers import judge_chances, judge_extremes
-from sa_course.checks.base import brief, exercise, forbid, plausible, require, uses_generator
+from sa_course.checks.base import (
+    as_array,
+    as_number,
+    brief,
+    exercise,
+    expect,
+    forbid,
+    multiple_choice,
+    plausible,
+    require,
+    uses_generator,
+)
 from sa_course.validation import Array
+
+ABOVE_ONE = "probability above 1", "No probability exceeds 1. A downhill move is simply certain."
+
+
+@exercise(
+    "First ask: did the error go up or down?",
+    "It fell from 0.5 to 0.49. What does the rule do with a downhill move, at any temperature?",
+    "The rule is min(1, exp(-k ΔE / T)), and here ΔE is negative.",
+    function=False,
+)
+def falling_error(answer: Any) -> str:
+    exponent = 100.56 * 0.01 / np.array([100, 10, 1])
+    usual = [
+        (np.exp(exponent), *ABOVE_ONE),
+        (np.exp(-exponent), "flipped sign", "ΔE is new minus old: 0.49 - 0.5, which is downhill."),
+    ]
+    expect(answer, [1, 1, 1], usual)
+    return "An improvement is always accepted, whatever T and k are."
+
+
+@exercise(
+    "This time the error rises, so use exp(-k ΔE / T).",
+    "ΔE is 0.805 - 0.8. Work out the exponent for each T in turn.",
+    "    rising_error = [math.exp(-8.72 * ___ / T) for T in (___)]",
+    function=False,
+)
+def rising_error(answer: Any) -> str:
+    exponent = 0.005 / np.array([100, 10, 0.001])
+    usual = [
+        (np.exp(8.72 * exponent), "probability above 1", "The minus sign is missing."),
+        ([1, 1, 1], "flipped sign", "ΔE is new minus old: 0.805 - 0.8, which is uphill."),
+        (np.exp(-exponent), "k left out", "Multiply the rise by k."),
+        (np.exp(-exponent / 8.72), "k misplaced", "In this convention k multiplies the rise."),
+    ]
+    advice = "The last is tiny, but not 0. Give it in the form 1.23e-10."
+    forbid(as_array(answer, (3,))[2] == 0, "rounded to zero", advice)
+    expect(answer, np.exp(-8.72 * exponent), usual)
+    return "The same small rise is almost certain when hot, and almost impossible when cold."
+
+
+hot_or_cold = multiple_choice(
+    "hot_or_cold",
+    "a",
+    {
+        "a": "A large T makes k ΔE / T small, and the exponential nearly 1.",
+        "b": "T divides the rise. A small T makes the exponent very negative, and the chance nearly 0.",
+        "c": "That is true of downhill moves only. For a rise, compare your answers to exercise 2.",
+    },
+    "Look at the three probabilities of exercise 2.",
+    "As T grows, k ΔE / T tends to 0. What is exp(0)?",
+)
+
+
+@exercise(
+    "There are two cases: downhill or level, and uphill.",
+    "Return 1 if delta <= 0. Otherwise return exp(-k * delta / T).",
+    "    if delta <= 0:\n        return ___\n    return math.exp(___)",
+)
+def chance(answer: Callable[..., Any]) -> str:
+    for delta, T, k in ((2, 4, 3), (0.5, 2, 1), (-1, 4, 3), (0, 1, 1), (-1000, 0.01, 1)):
+        usual = [
+            (math.exp(min(-k * delta / T, 700)), *ABOVE_ONE),
+            (math.exp(min(k * delta / T, 700)), "flipped sign", "The exponent is -k * delta / T."),
+            (1, "flipped sign", "A positive delta is uphill, and not certain."),
+            (math.exp(-abs(delta) / T), "k left out", "Multiply the rise by k."),
+            (
+                math.exp(-abs(delta) / T / k),
+                "k misplaced",
+                "In this convention k multiplies the rise.",
+            ),
+        ]
+        right = acceptance_probability(delta, T, k)
+        expect(answer(delta, T, k), right, usual, call=f"chance({delta}, {T}, {k})")
+    return "It is 1 downhill, falls off uphill, and cannot overflow."
 
 
 @exercise(
@@ -52,3 +139,49 @@ def metropolis(answer: Callable[..., Any]) -> str:
         )
     uses_generator(lambda rng: verdicts([1] * 60, 1.5, rng=rng))
     return "Downhill always passes, and uphill passes as often as exp(-k ΔE / T) says."
+
+
+@exercise(
+    "A generator made from a seed always starts with the same number.",
+    "The generator must be made once, and then asked for n numbers.",
+    "Move the line `rng = np.random.default_rng(seed)` above the loop.",
+)
+def acceptance_rate(answer: Callable[..., Any]) -> str:
+    rates = [as_number(answer(1.0, 2.0, 2000, seed), "The rate") for seed in (1, 2, 3, 4, 5, 1)]
+    forbid(
+        set(rates) <= {0, 1},
+        "one draw reused",
+        "Every trial still has the same verdict. Make the generator once, and draw in the loop.",
+    )
+    forbid(max(rates) > 1, "count for share", "Divide the number accepted by n.")
+    require(
+        all(plausible(2000 * rate, 2000, math.exp(-0.5)) for rate in rates),
+        "wrong probability",
+        f"For a rise of 1 at T = 2 you get {rates[0]:.2f}, and exp(-1 / 2) is 0.61.",
+    )
+    advice = "Each seed should give its own rate, and the same one every time. Use the seed, once."
+    require(len(set(rates)) > 1 and rates[0] == rates[-1], "seed not used", advice)
+    return "With a fresh draw for each trial, the rate matches exp(-rise / T)."
+
+
+@exercise(
+    "Each state's weight is exp(-E / T). Divide by the sum of the weights, so that they add to 1.",
+    "Subtracting one constant from every energy changes no share. Subtract the lowest, and no "
+    "exponent can be positive.",
+    "    weights = np.exp(-(energies - ___) / T)\n    return weights / ___",
+)
+def boltzmann(answer: Callable[..., Any]) -> str:
+    for energies, T in (([0.0, 1.0, 3.0], 2.0), ([-2.0, 0.5], 0.8), ([-5000.0, -4999.0, 0.0], 1.0)):
+        gaps = np.subtract(energies, min(energies))
+        right, reverse = np.exp(-gaps / T), np.exp((gaps - gaps.max()) / T)
+        got = as_array(answer(np.array(energies), T), (len(energies),), "The result")
+        advice = (
+            f"For the energies {energies} exp overflows. Subtract the lowest energy from all first."
+        )
+        require(np.isfinite(got).all(), "overflow", advice)
+        usual = [
+            (right, "not normalised", "Divide by the sum, so that the shares add up to 1."),
+            (reverse / reverse.sum(), "flipped sign", "Lower energies must get the larger shares."),
+        ]
+        expect(got, right / right.sum(), usual, call=f"boltzmann({energies}, {T})")
+    return "The shares add up to 1, and depend only on differences of energy."

@@ -1,4 +1,4 @@
-"""Functions to practise on. Each takes a point X, whose coordinates may be whole arrays."""
+"""Functions to practise on. Any coordinate may be a whole array of values."""
 
 import math
 from typing import Any
@@ -6,6 +6,16 @@ from typing import Any
 import numpy as np
 
 QUARTIC_OPTIMUM = (-1 - 2**0.5, 0.0)
+
+
+def bumpy(x: Any) -> Any:
+    """Lesson 00's curve of one variable: seven dips, the deepest at 0."""
+    return x**2 / 10 - 2 * np.cos(2 * x)
+
+
+def double_well(x: Any) -> Any:
+    """Two dips in one variable, the deeper near -1."""
+    return (x * x - 1) ** 2 + 0.3 * x
 
 
 def quartic(X: Any) -> Any:

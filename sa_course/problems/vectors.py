@@ -1,4 +1,4 @@
-"""The course's versions of the pieces from which worksheet 05 builds `Recuit`."""
+"""Moves for numbers and vectors, and the pieces from which worksheet 05 builds `Recuit`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,6 +8,11 @@ import numpy as np
 from sa_course.recuit import Recuit
 from sa_course.schedules import levels
 from sa_course.validation import Array
+
+
+def step(x: float, rng: np.random.Generator) -> float:
+    """Lesson 00's move for one number: up to 1 either way."""
+    return x + 2 * rng.random() - 1
 
 
 def neighbour(X: Array, Ampli: Any, rng: np.random.Generator) -> Array:

@@ -1,0 +1,221 @@
+# %% [markdown]
+# # 04 · Estimating k
+#
+# Your annealer works beautifully on a cost in euros. Then the accounts office switches to cents. Nothing real has changed, and the best
+# answer is the same. Yet from that day on, the program gets stuck in the first dip that it meets.
+#
+# Temperatures only mean something beside the rises of a particular problem. This lesson measures those rises, so that one schedule can
+# serve any problem in any unit.
+#
+# **In this lesson (30 minutes) you will**
+#
+# | | Minutes |
+# |---|---|
+# | see a change of unit break a run | 4 |
+# | derive $k$ from a small sample of errors | 10 |
+# | use it, and see how large the sample must be | 8 |
+# | measure the acceptance that it really gives, and choose a target | 8 |
+
+# %%
+import math
+
+import numpy as np
+
+from sa_course import acceptance_probability, anneal, estimate_k, exponential_schedule, plots
+from sa_course.demos.lesson04 import ChangeOfUnit, SpreadOfK
+
+# %% [markdown]
+# ## Euros and cents
+#
+# We use the bumpy curve of lesson 00 once more, now as a cost, and count the runs that find its deepest dip.
+
+
+# %%
+def euros(x):
+    return x**2 / 10 - 2 * np.cos(2 * x)
+
+
+def cents(x):
+    return 100 * euros(x)
+
+
+def move(x, rng):
+    return x + rng.uniform(-1, 1)
+
+
+# %%
+def successes(energy, temperatures):
+    runs = [anneal(9.2, energy, move, temperatures, rng=seed) for seed in range(50)]
+    return sum(abs(run.best) < 0.1 for run in runs)
+
+
+for energy in (euros, cents):
+    print(f"in {energy.__name__}: {successes(energy, exponential_schedule(5, 0.01, 2000))} of 50")
+
+# %% [markdown]
+# In cents every rise is 100 times larger, so the same schedule is, in effect, 100 times colder.
+#
+# The rule of lesson 03 has a constant for just this purpose: $p = e^{-k\,\Delta E/T}$. If $k$ shrinks as the rises grow, nothing changes.
+# But for a new problem, how do we find $k$?
+#
+# ## Ask the problem
+#
+# The plan has three steps.
+#
+# 1. Find out how large a **typical rise** is.
+# 2. Decide how often such a rise should pass at the first temperature, $T_1$.
+# 3. Solve for $k$.
+#
+# ### A typical rise
+#
+# Take the starting state, and **perturb** it $M$ times: apply the move, each time to the start. Note the energy of each result. Energies
+# are often called **errors**, since many problems minimise one, so call them $E_1, \dots, E_M$.
+
+# %%
+rng = np.random.default_rng(0)
+errors = np.array([cents(move(9.2, rng)) for _ in range(10)])
+errors.round().tolist()
+
+# %% [markdown]
+# Their average is of no use, as adding a constant to the energy changes nothing. What we want is how much they *differ*. That is their
+# **sample standard deviation**:
+#
+# $$s = \sqrt{\frac{1}{M - 1} \sum_{i=1}^{M} \left(E_i - \bar E\right)^2}, \qquad \bar E = \text{their mean}.$$
+#
+# Why $M - 1$? A sample lies closer to its own mean than to the true one, and dividing by one less makes up for that. Beware: numpy divides
+# by $M$ unless you say `ddof=1`.
+
+# %%
+s = np.std(errors, ddof=1)
+print(f"sample deviation s = {s:.1f};  numpy's default gives {np.std(errors):.1f}")
+
+# %% [markdown]
+# ### Solve for k
+#
+# We want a rise of $s$ to pass with some chosen probability $p$ at the first temperature. Write that down, and take logarithms:
+#
+# $$p = e^{-k s / T_1} \quad\Longrightarrow\quad \ln p = -\frac{k s}{T_1} \quad\Longrightarrow\quad k = -\frac{T_1 \ln p}{s}.$$
+#
+# As $p$ is below 1, its logarithm is negative, and $k$ is positive. One tradition takes $p = 0.05$, which is the default of the package's
+# `estimate_k`. Let us start from $T_1 = 100$, a number picked out of the air.
+
+# %%
+k = estimate_k(errors, T=100, probability=0.05)
+print(f"k = {k:.3f};  by hand {-100 * math.log(0.05) / s:.3f}")
+print(f"a rise of s passes with probability {acceptance_probability(s, T=100, k=k):.3f}")
+
+# %% [markdown]
+# ### How many perturbations?
+#
+# The sample is random, so $k$ is too. Each dot below is the $k$ from one fresh sample of the cost in euros.
+#
+# **Predict:** how large must $M$ be before nine estimates in ten lie within a factor of two of each other: 5, 20 or 300?
+
+# %%
+SpreadOfK()
+
+# %% [markdown]
+# **Move** $M$ up step by step. Then move $p$ from 0.05 to 0.8.
+#
+# **Explain:** two or three errors can happen to be nearly equal, which makes $s$ tiny and $k$ huge. By $M = 20$ the estimates agree well
+# enough, since annealing needs only the order of magnitude. Your choice of $p$ then matters far more: it moves the whole cloud by a factor of 13.
+#
+# ## Using k: only T / k matters
+#
+# `anneal` has no argument for $k$, and needs none:
+#
+# $$e^{-k\,\Delta E / T} = e^{-\Delta E / (T/k)}.$$
+#
+# Just divide the temperatures by $k$. Notice what becomes of the first one: $T_1 / k = -s / \ln p$. Our arbitrary 100 has cancelled out.
+# Estimating $k$ is really a way of choosing the first temperature from the problem.
+
+# %%
+for T1 in (1, 100, 5000):
+    print(f"T1 = {T1:4}:  T1 / k = {T1 / estimate_k(errors, T1):.2f}")
+
+# %% [markdown]
+# Now we can go back to the accounts office. In the demo, both sides start with the same $k$, estimated for $p = 0.8$. The right side
+# estimates it again whenever the unit changes.
+#
+# **Predict:** what will the left runs do when the energy is multiplied by 1,000? And by 0.001?
+
+# %%
+ChangeOfUnit()
+
+# %% [markdown]
+# **Move** the slider to each end.
+#
+# **Explain:** with large energies the old $k$ leaves the runs frozen from the start. With small ones they are still boiling at the end. On the
+# right, $s$ grows by the same factor as every rise, so the factor cancels, and the runs do not change at all.
+#
+# ## What acceptance do we really get?
+#
+# We asked for 5%. Let us measure it: make many proposals from the start, and average their chances.
+
+# %%
+rises = np.array([cents(move(9.2, rng)) - cents(9.2) for _ in range(5000)])
+for p in (0.05, 0.8):
+    k = estimate_k(rises, T=100, probability=p)
+    print(
+        f"target {p:.0%}: really {acceptance_probability(rises[rises > 0], 100, k).mean():.0%} of rises pass"
+    )
+
+# %%
+ax = plots.panels()
+ax.hist(rises, bins=40, color=plots.SKY)
+ax.axvline(rises.std(ddof=1), color=plots.RED, linestyle="--", label="s")
+plots.label(ax, "Rise (cents)", "Number of proposals")
+plots.legend(ax)
+
+# %% [markdown]
+# The target holds for a rise of *exactly* $s$. But many rises are far smaller than $s$, and those pass easily, so we get several times
+# the 5% that we asked for. Treat $p$ as a dial, not as a promise. The worksheet's challenge shows how to hit a rate exactly.
+#
+# ## Which target: 0.05 or 0.8?
+#
+# With $p = 0.05$ the run starts at $T_1/k = s/3$. The commoner choice, $p = 0.8$, starts at $4.5\,s$. Here are both on the bumpy cost,
+# where there are barriers to cross.
+
+
+# %%
+def schedule_for(energy, p, n):
+    sample = [energy(move(9.2, rng)) for _ in range(100)]
+    return exponential_schedule(100, 0.1, n) / estimate_k(sample, T=100, probability=p)
+
+
+for p in (0.05, 0.8):
+    print(f"p = {p:4}: {successes(cents, schedule_for(cents, p, 2000))} of 50 find the deepest dip")
+
+# %% [markdown]
+# And here they are on a smooth bowl, with a short run and nothing to escape from.
+
+
+# %%
+def bowl(x):
+    return x**2
+
+
+for p in (0.05, 0.8):
+    schedule = schedule_for(bowl, p, 100)
+    lowest = [anneal(9.2, bowl, move, schedule, rng=seed).best_energy for seed in range(200)]
+    print(f"p = {p:4}: median best energy {np.median(lowest):.4f}")
+
+# %% [markdown]
+# A cool start saves time when the way down is open. But $s$ describes single steps, and a barrier may be many steps high, so a cool start
+# can be fatal when there are traps. **If you know nothing about the landscape, take 0.8.** Too hot costs some time; too cold costs the answer.
+#
+# ## Summary
+#
+# - Perturb the start some tens of times, and take the **sample** standard deviation $s$ of the errors.
+# - Then $k = -T_1 \ln p\,/\,s$. Use it by passing `temperatures / k`.
+# - The run no longer depends on the unit of energy, nor on $T_1$.
+# - $p$ is only a dial. Start hot unless you know that you need not.
+#
+# | Symbol | Meaning |
+# |---|---|
+# | $E_1, \dots, E_M$ | the errors, or energies, of $M$ perturbations of one state |
+# | $s$ | their sample standard deviation: a typical rise |
+# | $p$ | the chance of accepting a rise of $s$ at the first temperature |
+# | $T / k$ | the temperature in the unit of the energy |
+#
+# **Next:** [worksheet 04](../exercises/04_estimating_k.ipynb), then [lesson 05](05_recuit.ipynb), which joins all the pieces into `Recuit`.

@@ -1,0 +1,81 @@
+"""Lesson 03: the acceptance probability, and where it leads."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from sa_course import acceptance_probability, plots
+from sa_course.demos.base import Demo
+from sa_course.demos.controls import Controls, log_slider, slider
+from sa_course.demos.recording import film
+from sa_course.problems.landscapes import double_well
+from sa_course.problems.vectors import step
+from sa_course.validation import Array
+
+
+class Acceptance(Demo):
+    title = "The chance of acceptance"
+    show = "Set ΔE equal to T. Then double T, and double k."
+    ask = "What does doubling both T and k change?"
+
+    def controls(self) -> Controls:
+        return {
+            "delta": slider("Rise ΔE", 2.0, -2.0, 10.0, 0.1),
+            "T": log_slider("Temperature T", 1, 0.01, 100),
+            "k": log_slider("k", 1, 0.1, 10),
+        }
+
+    def backdrop(self, left: Axes, right: Axes) -> None:
+        chance = {"ylabel": "Probability of acceptance", "ylim": (-0.04, 1.04)}
+        left.set(xlabel="Rise ΔE, at this T", xlim=(-2.2, 10.2), **chance)
+        right.set(xlabel="Temperature, for this ΔE", xscale="log", xlim=(0.009, 110), **chance)
+
+    def draw(self, left: Axes, right: Axes, delta: float, T: float, k: float) -> str:
+        rises, temperatures = np.linspace(-2, 10, 601), np.geomspace(0.01, 100, 200)
+        p = acceptance_probability(delta, T, k)
+        left.plot(rises, acceptance_probability(rises, T, k), color=plots.BLUE, linewidth=2)
+        right.plot(
+            temperatures, acceptance_probability(delta, temperatures, k), color=plots.BLUE, lw=2
+        )
+        left.plot(delta, p, "o", color=plots.RED, markersize=10)
+        right.plot(T, p, "o", color=plots.RED, markersize=10)
+        if delta <= 0:
+            return "This is not uphill, so it is always accepted."
+        return f"k ΔE / T = {k * delta / T:.3g}, so the probability is {p:.3g}."
+
+
+class Boltzmann(Demo):
+    title = "Where a walk spends its time"
+    show = "Drag the proposals up until the bars meet the curve. Then lower T to 0.3, and to 0.05."
+    ask = "At T = 0.05 the curve is right and the walk is wrong. What would put the walk right?"
+    edges = np.linspace(-2.5, 2.5, 51)
+    proposals = 50_000
+
+    def controls(self) -> Controls:
+        return {
+            "n": log_slider("Proposals", 100, 10, self.proposals),
+            "T": log_slider("Temperature T", 1, 0.05, 5),
+        }
+
+    def compute(self, T: float) -> tuple[Array, Array]:
+        """Return a walk's positions, and Boltzmann's share for each bar."""
+        walk = film(1.0, double_well, step, np.full(self.proposals, T), 1, self.proposals)
+        weights = np.exp(-double_well(np.linspace(-2.498, 2.498, 1250)) / T).reshape(50, -1).sum(1)
+        return np.array(walk.states[1:]), weights / weights.sum()
+
+    def backdrop(self, ground: Axes, shares: Axes, result: tuple[Array, Array]) -> None:
+        plots.curve(ground, double_well, -2.5, 2.5)
+        ground.set_ylim(-0.6, 5)
+        centres, expected = self.edges[:-1] + 0.05, 100 * result[1]
+        shares.plot(centres, expected, color=plots.BLACK, label="Boltzmann")
+        plots.label(shares, "x", "Share of the time (%)", ylim=(0, 1.7 * expected.max()))
+        plots.legend(shares, {"the walk": {"color": plots.BLUE, "linewidth": 8, "alpha": 0.5}})
+
+    def draw(self, ground: Axes, shares: Axes, result: tuple[Array, Array], n: float) -> str:
+        walk, expected = result[0][: round(n)], result[1]
+        ground.plot(walk[-100:], double_well(walk[-100:]), "o", color=plots.BLUE, alpha=0.4)
+        seen = np.histogram(walk, self.edges)[0] / len(walk)
+        shares.stairs(100 * seen, self.edges, fill=True, color=plots.BLUE, alpha=0.5)
+        return (
+            f"In {len(walk):,} proposals the walk spends {np.mean(walk < 0):.0%} of its time in the "
+            f"left dip. Boltzmann says {expected[:25].sum():.0%}."
+        )
