@@ -46,6 +46,7 @@ CoolingBall()
 # | **Refine** | far below the barriers | stays in one dip, and sinks to its bottom |
 #
 # With 100 proposals there is no time to explore or to draft, and the ball usually freezes in a poor dip. That is the blade in the water.
+# Even 10,000 give no guarantee: some runs end one dip away from the deepest.
 #
 # ## Two staircases
 #

@@ -120,6 +120,19 @@ SpreadOfK()
 # **Explain:** two or three errors can happen to be nearly equal, which makes $s$ tiny and $k$ huge. By $M = 20$ the estimates agree well
 # enough, since annealing needs only the order of magnitude. Your choice of $p$ then matters far more: it moves the whole cloud by a factor of 13.
 #
+# The sample can also fail outright. If the start lies on a plateau, or the move is too timid to change anything, all the errors are equal.
+# Then $s = 0$, and there is no $k$ to be had.
+
+# %%
+try:
+    estimate_k([7.0, 7.0, 7.0], T=100)
+except ValueError as error:
+    print(error)
+
+# %% [markdown]
+# That is worth knowing before the run rather than after it: a move that never changes the energy cannot lower it either. And since the sample
+# describes only the ground round the start, perturb a start like the ones that you will really use.
+#
 # ## Using k: only T / k matters
 #
 # `anneal` has no argument for $k$, and needs none:

@@ -42,7 +42,7 @@ class SeedLikelihood(Demo):
 
 
 def hills(x: Array) -> Array:
-    return h(x, 0.3)
+    return h(x, 2)
 
 
 class HillClimber(Demo):
@@ -52,23 +52,23 @@ class HillClimber(Demo):
     widths = (1,)
 
     def controls(self) -> Controls:
-        return {"start": slider("Start", 0.3, 0.0, 1.5, 0.01)}
+        return {"start": slider("Start", 0.95, 0.0, 1.85, 0.01)}
 
     def backdrop(self, ax: Axes) -> None:
-        plots.curve(ax, hills, 0, 1.5, "Height")
+        plots.curve(ax, hills, 0, 1.85, "Height")
         start = {"marker": "o", "color": plots.BLUE, "linestyle": ""}
         plots.legend(ax, {"start": start, "end": start | {"marker": "^", "color": plots.RED}})
 
     def draw(self, ax: Axes, start: float) -> str:
         def shuffle(x: float, rng: np.random.Generator) -> float:
-            return min(max(x + 0.02 * rng.random() - 0.01, 0), 1.5)
+            return min(max(x + 0.02 * rng.random() - 0.01, 0), 1.85)
 
         end = anneal(start, lambda x: -hills(x), shuffle, np.zeros(200), rng=0).best
         way = np.linspace(start, end, 50)
         ax.plot(way, hills(way), color=plots.BLUE, linewidth=4)
         ax.plot(start, hills(way[0]), "o", color=plots.BLUE, markersize=10, clip_on=False)
         ax.plot(end, hills(end), "^", color=plots.RED, markersize=12, clip_on=False)
-        top = hills(np.linspace(0, 1.5, 1500)).max()
+        top = hills(np.linspace(0, 1.85, 2000)).max()
         return (
             f"It stops at x = {end:.2f}, at a height of {hills(end):.2f}. The highest is {top:.2f}."
         )

@@ -8,7 +8,6 @@ from sa_course.demos.base import Demo
 from sa_course.demos.controls import Controls, log_slider, slider
 from sa_course.demos.recording import film
 from sa_course.problems.landscapes import double_well
-from sa_course.problems.vectors import step
 from sa_course.validation import Array
 
 
@@ -43,6 +42,11 @@ class Acceptance(Demo):
         return f"k ΔE / T = {k * delta / T:.3g}, so the probability is {p:.3g}."
 
 
+def short_step(x: float, rng: np.random.Generator) -> float:
+    """Too short to jump the barrier."""
+    return x + rng.random() - 0.5
+
+
 class Boltzmann(Demo):
     title = "Where a walk spends its time"
     show = "Drag the proposals up until the bars meet the curve. Then lower T to 0.3, and to 0.05."
@@ -52,13 +56,13 @@ class Boltzmann(Demo):
 
     def controls(self) -> Controls:
         return {
-            "n": log_slider("Proposals", 100, 10, self.proposals),
+            "n": log_slider("Proposals", 30, 10, self.proposals),
             "T": log_slider("Temperature T", 1, 0.05, 5),
         }
 
     def compute(self, T: float) -> tuple[Array, Array]:
         """Return a walk's positions, and Boltzmann's share for each bar."""
-        walk = film(1.0, double_well, step, np.full(self.proposals, T), 1, self.proposals)
+        walk = film(1.0, double_well, short_step, np.full(self.proposals, T), 1, self.proposals)
         weights = np.exp(-double_well(np.linspace(-2.498, 2.498, 1250)) / T).reshape(50, -1).sum(1)
         return np.array(walk.states[1:]), weights / weights.sum()
 
@@ -68,7 +72,7 @@ class Boltzmann(Demo):
         centres, expected = self.edges[:-1] + 0.05, 100 * result[1]
         shares.plot(centres, expected, color=plots.BLACK, label="Boltzmann")
         plots.label(shares, "x", "Share of the time (%)", ylim=(0, 1.7 * expected.max()))
-        plots.legend(shares, {"the walk": {"color": plots.BLUE, "linewidth": 8, "alpha": 0.5}})
+        plots.legend(shares, {"the walk": {"color": plots.BLUE, "linewidth": 4, "alpha": 0.5}})
 
     def draw(self, ground: Axes, shares: Axes, result: tuple[Array, Array], n: float) -> str:
         walk, expected = result[0][: round(n)], result[1]
