@@ -28,14 +28,15 @@ class Lab:
         address = f"lab/tree/{path}?reset&" if path else "?"
         self.page.goto(f"{self.url}{address}token={self.token}")
         self.wait_until_idle()
+        self.page.evaluate("() => window.jupyterapp.restored.then(() => null)")
 
     def wait_until_idle(self):
-        expect(
-            self.notebook.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]')
-        ).to_be_visible()
-
-    def command(self, name):
-        self.page.evaluate("name => { window.jupyterapp.commands.execute(name) }", name)
+        self.page.wait_for_function(
+            """() => {
+                const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+            }"""
+        )
 
     def run_all(self):
         self.page.evaluate("() => window.jupyterapp.commands.execute('notebook:run-all-cells')")

@@ -290,6 +290,12 @@ def _judge_walk(annealer: Annealer) -> None:
     )
     judge_steps(steps, AMPLI)
     require(
+        len(trial(annealer, uphill, COLD, 20, 30).proposals) == 600,
+        "loop counts",
+        "When nothing is accepted, you make another number of proposals. A rejected proposal "
+        "counts like any other, and a level without an acceptance does not end the run.",
+    )
+    require(
         len(trial(annealer, downhill, HOT, 20, start=[1, 2, 3]).proposals) == 20,
         "whole numbers only",
         "From the start [1, 2, 3] your steps are rounded away, because an array of integers "
@@ -337,17 +343,21 @@ def _judge_chances(annealer: Annealer) -> None:
 
 
 def _judge_best(annealer: Annealer) -> None:
-    for energies in ([0, -3, -9, 4, -5, 2, -1], [0, 5, 3, 8, 2, 6, 4], [0, -1, -2, -3, -4, -5, -6]):
-        run = trial(annealer, lambda n, X, script=energies: script[n % 7], HOT, 3, 2)  # type: ignore[misc]
-        if not close(run.best, run.visited[np.argmin(energies)], 1e-12):
-            forbid(
-                close(run.best, run.visited[-1], 1e-12),
-                "last returned for best",
-                "You return the point where the walk ended, but it had seen a lower one. Keep "
-                "the best point apart from the current one.",
-            )
-            raise Mistake(
-                "best not kept",
-                f"The walk met the energies {energies}, and Xopt is not the point with the "
-                "lowest. The best starts as Xinit, and changes only for a point below the best so far.",
-            )
+    def run(energies: list[int]) -> Trial:
+        return trial(annealer, lambda n, X: energies[n % 7], HOT, 3, 2)
+
+    scripts = [0, -3, -9, 4, -5, 2, -1], [0, 5, 3, 8, 2, 6, 4], [0, -1, -2, -3, -4, -5, -6]
+    runs = list(map(run, scripts))
+    forbid(
+        all(close(run.best, run.visited[-1], 1e-12) for run in runs),
+        "last returned for best",
+        "You return the point where the walk ended, but it had seen a lower one. Keep the best "
+        "point apart from the current one.",
+    )
+    for energies, result in zip(scripts, runs, strict=True):
+        require(
+            close(result.best, result.visited[np.argmin(energies)], 1e-12),
+            "best not kept",
+            f"The walk met the energies {energies}, and Xopt is not the point with the lowest. "
+            "The best starts as Xinit, and any accepted point below the best so far replaces it.",
+        )

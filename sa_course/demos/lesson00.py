@@ -30,7 +30,7 @@ class Untangle(Demo):
 
     def backdrop(self, left: Axes, right: Axes, result: Film) -> None:
         plots.city_map(left, self.cities, ["Reykjavík", "Lisbon", "Moscow", "Nicosia", "Oslo"])
-        left.margins(0.1)
+        left.margins(0.14, 0.1)
         plots.trace(right, result.run.energies, "Tour length (km)", color=plots.GREY)
         right.set_ylim(bottom=0)
 

@@ -115,6 +115,7 @@ WRONG = {
         ("loop counts", edited("Tinit, 0,", "Tinit, 1,")),
         ("loop counts", edited("count < Max", "count <= Max")),
         ("loop counts", edited("count += 1", "count += rise >= 0")),
+        ("loop counts", edited("level += 1", "level += 1 if len(L) > 1 else itermax")),
         ("cooling missing", edited("T = g(T)", "pass")),
         ("cooling missing", edited("T = g(T)", "T = g(Tinit)")),
         ("cooling missing", edited("rise / T)", "rise / Tinit)")),

@@ -1,0 +1,1 @@
+"""Timings and long runs, each started by `python -m benchmarks.NAME`."""

@@ -1,0 +1,1 @@
+"""The tests. `python run.py test` runs them with the doctests and the notebooks."""
