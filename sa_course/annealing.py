@@ -3,6 +3,7 @@
 import copy
 import math
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -61,7 +62,8 @@ def anneal(
                 proposal = move(state, rng)
             else:  # often at first, then rarely: report, and check the move
                 next_pause += min(1 + done // 4, 256)
-                progress.show(done, lowest)
+                if threading.current_thread() is threading.main_thread():  # or it litters cells
+                    progress.show(done, lowest)
                 if done and callback and callback(run("running")):
                     reason = "callback"
                     break

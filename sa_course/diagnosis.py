@@ -173,7 +173,7 @@ def _too_large(r: _Record) -> Iterator[Finding]:
     if forbidden > 0.95:
         evidence = f"{forbidden:.0%} of the early proposals had an infinite energy."
         yield Finding("steps too large", evidence, f"{advice} Or design one that stays feasible.")
-    elif r.acceptance < 0.1 and r.hot_chance < 0.15 and r.gentle_rise > 0.4 * r.descent:
+    elif r.acceptance < 0.1 and r.gentle_rise > max(0.4 * r.descent, r.T.max()):
         yield Finding(
             "steps too large",
             f"Only {r.acceptance:.1%} of the changes were accepted. Late in the run, nine rises in "

@@ -1,0 +1,85 @@
+import math
+import statistics
+
+import numpy as np
+
+from sa_course import Metropolis
+
+
+def seeds(p, eaten, sown):
+    return -eaten * math.log(p) - (sown - eaten) * math.log(1 - p)
+
+
+def adding(step, positions=4):
+    return lambda stock, rng: stock + step(rng) * (np.arange(4) == rng.integers(positions))
+
+
+def either_way(rng):
+    return 1 if rng.random() < 0.5 else -1
+
+
+def in_place(stock, rng):
+    stock[rng.integers(4)] += either_way(rng)
+    return stock
+
+
+def walk(T=1, percentile=95, candidates=False):
+    def upper_limit(energy, rng):
+        p, states = 0.5, []
+        for step in rng.uniform(-0.2, 0.2, 10_000).tolist():
+            candidate = p + step
+            if Metropolis(energy(candidate), energy(p), T, rng=rng):
+                p = candidate
+            states.append(candidate if candidates else p)
+        return np.percentile(states[500:], percentile)
+
+    return upper_limit
+
+
+RIGHT = {
+    "read_traces": ["C"],
+    "safe_energy": [lambda p, e, s: -np.log([p, 1 - p]) @ [e, s - e] if 0 < p < 1 else np.inf],
+    "stock_move": [adding(either_way)],
+    "cure": [(20_000, 50, 60), np.array([5000, 100, 70])],
+    "fair_score": [lambda logs, n: statistics.median(sorted(log[:n])[0] for log in logs)],
+    "pick_method": ["b"],
+    "upper_limit": [walk()],
+}
+WRONG = {
+    "read_traces": [("chose a", "a")],
+    "safe_energy": [
+        ("no wall", seeds),
+        ("flipped sign", lambda *args: -seeds(*args)),
+        ("sown for spared", lambda p, e, s: seeds(p, e, s + e)),
+        ("edge let through", lambda p, e, s: seeds(p, e, s) if 0 <= p <= 1 else math.inf),
+        ("wall too low", lambda p, e, s: seeds(p, e, s) if 0 < p < 1 else 0),
+    ],
+    "stock_move": [
+        ("input changed", in_place),
+        ("move changes nothing", adding(lambda rng: rng.integers(-1, 2))),
+        ("several entries", lambda stock, rng: stock + rng.choice([-1, 1], 4)),
+        ("wrong step", adding(lambda rng: rng.normal())),
+        ("one-sided step", adding(lambda rng: 1)),
+        ("entry left out", adding(either_way, 3)),
+    ],
+    "cure": [
+        ("impossible settings", [1, 10, 60]),
+        ("started too cold", [1, 0.5, 60]),
+        ("never froze", [30_000, 10_000, 60]),
+        ("steps too small", [10_000, 100, 0.1]),
+        ("wrong dip", [2000, 10, 10]),
+    ],
+    "fair_score": [
+        ("budget ignored", lambda logs, n: np.median([min(log) for log in logs])),
+        ("mean for median", lambda logs, n: np.mean([min(log[:n]) for log in logs])),
+        ("luckiest seed", lambda logs, n: min(min(log[:n]) for log in logs)),
+        ("last for best", lambda logs, n: np.median([log[:n][-1] for log in logs])),
+        ("one too many", lambda logs, n: np.median([min(log[: n + 1]) for log in logs])),
+    ],
+    "pick_method": [("chose a", "a")],
+    "upper_limit": [
+        ("too narrow", walk(T=0.1)),
+        ("too wide", walk(percentile=97.5)),
+        ("too wide", walk(candidates=True)),
+    ],
+}
