@@ -1,0 +1,144 @@
+"""The transport problem: serve every client from the depots, at the least cost.
+
+A plan is an array of whole numbers, with a row for each depot and a column for each client. Its
+last column is a dummy client, who takes the spare supply at no cost.
+"""
+
+from typing import Any
+
+import numpy as np
+import scipy
+from numpy.typing import ArrayLike
+
+from sa_course import validation as valid
+from sa_course.annealing import anneal
+from sa_course.run import Run
+from sa_course.schedules import exponential_schedule
+from sa_course.validation import Array, Seed
+
+
+class Transport:
+    """What each depot holds, what each client needs, and what one unit costs on each route.
+
+    `.demand` and `.costs` end with the dummy client, so that supply and demand balance.
+
+    >>> problem = Transport([5, 4], [3, 4], [[1, 2], [4, 3]])
+    >>> problem.start().tolist(), problem.cost(problem.start())
+    ([[3, 2, 0], [0, 2, 2]], 13.0)
+    """
+
+    def __init__(self, supply: ArrayLike, demand: ArrayLike, costs: ArrayLike) -> None:
+        self.supply, needs = _quantities("supply", supply), _quantities("demand", demand)
+        prices, shape = valid.numbers("costs", costs), (len(self.supply), len(needs))
+        if prices.shape != shape:
+            raise ValueError(
+                f"costs has the shape {prices.shape}, not {shape}. "
+                "Give it a row for each depot, and a column for each client."
+            )
+        if not np.isfinite(prices).all():
+            raise ValueError("costs holds NaN or infinity, but every route needs a finite cost.")
+        spare = self.supply.sum() - needs.sum()
+        if spare < 0:
+            raise ValueError(
+                f"The depots hold {self.supply.sum()} in all, but the clients need {needs.sum()}. "
+                "Supply must cover demand."
+            )
+        self.demand = np.append(needs, spare)
+        self.costs = np.column_stack([prices, np.zeros(len(prices))])
+
+    def cost(self, plan: Array) -> float:
+        """The energy: quantity times cost, summed over the routes."""
+        return float(np.vdot(self.costs, plan))
+
+    def feasible(self, plan: Array) -> bool:
+        """Tell whether nothing is negative, and every row and column has the right total."""
+        rows, columns = plan.sum(axis=1) == self.supply, plan.sum(axis=0) == self.demand
+        return bool((plan >= 0).all() and rows.all() and columns.all())
+
+    def start(self) -> Array:
+        """A feasible plan, made with no regard to cost."""
+        return north_west(self.supply, self.demand)
+
+    def schedule(self, proposals: int) -> Array:
+        """Cool from the typical change of cost in one move to a hundredth of that."""
+        start, rng = self.start(), np.random.default_rng(0)
+        changes = [self.cost(cycle_move(start, rng) - start) for _ in range(200)]
+        typical = float(np.mean(np.abs(changes)))
+        return typical * exponential_schedule(1, 0.01, proposals)
+
+    def anneal(self, proposals: int = 100_000, rng: Seed = None) -> Run:
+        """Anneal from the north-west corner. The run's `.best` is a feasible plan."""
+        return anneal(self.start(), self.cost, cycle_move, self.schedule(proposals), rng=rng)
+
+    def optimum(self) -> float:
+        """The least cost, proven by linear programming."""
+        n, m = self.costs.shape
+        sums = np.vstack([np.repeat(np.eye(n), m, axis=1), np.tile(np.eye(m), n)])
+        totals = np.append(self.supply, self.demand)
+        return float(scipy.optimize.linprog(self.costs.ravel(), A_eq=sums, b_eq=totals).fun)
+
+
+def _quantities(name: str, values: ArrayLike) -> Array:
+    amounts = valid.numbers(name, values)
+    if amounts.ndim != 1 or not amounts.any():
+        raise ValueError(
+            f"{name} must be a flat list of quantities, not all zero, such as [30, 45]."
+        )
+    return np.array(
+        [valid.count(f"{name}[{i}]", x, 10**12) for i, x in enumerate(amounts)], "int64"
+    )
+
+
+def north_west(supply: Any, demand: Any) -> Array:
+    """Fill a plan from its top left cell, always shipping as much as possible."""
+    left, needed = list(supply), list(demand)
+    plan = np.zeros((len(left), len(needed)), dtype=np.int64)
+    for i in range(len(left)):
+        for j in range(len(needed)):
+            plan[i, j] = amount = min(left[i], needed[j])
+            left[i] -= amount
+            needed[j] -= amount
+    return plan
+
+
+def shift(plan: Array, first: Any, second: Any, amount: int) -> Array:
+    """Return a new plan, in which two routes have exchanged clients for `amount` units."""
+    (i, j), (p, q) = first, second
+    new = plan.copy()
+    new[i, j] -= amount
+    new[i, q] += amount
+    new[p, q] -= amount
+    new[p, j] += amount
+    return new
+
+
+def cycle_move(plan: Array, rng: np.random.Generator) -> Array:
+    """Draw two routes that are in use, and shift as much as they allow."""
+    depots, clients = plan.nonzero()
+    a, b = int(rng.random() * len(depots)), int(rng.random() * len(depots))
+    first, second = (depots[a], clients[a]), (depots[b], clients[b])
+    return shift(plan, first, second, min(plan[first], plan[second]))
+
+
+def random_transport(
+    n: int, m: int, rng: Seed = None, scale: int = 1
+) -> tuple[Transport, Array, Array]:
+    """Simulate `n` depots and `m` clients in a 100 km square. Return the problem and their places.
+
+    A client needs 10 to 50 units, times `scale`. The depots hold a fifth more than all need.
+    """
+    n, m, rng = valid.count("n", n), valid.count("m", m), valid.generator(rng)
+    if not (n and m):
+        raise ValueError(f"There must be at least one depot and one client, not {n} and {m}.")
+    depots, clients = 100 * rng.random((n, 2)), 100 * rng.random((m, 2))
+    demand = rng.integers(10 * scale, 50 * scale, m, endpoint=True)
+    shares = rng.uniform(1, 3, n)
+    supply = np.ceil(1.2 * demand.sum() * shares / shares.sum())
+    distances = np.linalg.norm(depots[:, None] - clients, axis=2)
+    return Transport(supply, demand, distances), depots, clients
+
+
+def canneries() -> Transport:
+    """Dantzig's two canneries and three markets: cases of tins, and thousands of dollars."""
+    thousand_miles = np.array([[2.5, 1.7, 1.8], [2.5, 1.8, 1.4]])
+    return Transport([350, 600], [325, 300, 275], 0.09 * thousand_miles)
