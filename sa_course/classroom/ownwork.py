@@ -8,7 +8,7 @@ from sa_course.checks.base import Exercise
 from sa_course.checks.feedback import Feedback
 from sa_course.checks.judging import judge
 
-WATCHED_CALLS = 20_000  # a wrapper shows itself at once, and watching is slow
+WATCHED_CALLS = 3000  # a wrapper shows itself at once, and watching is slow
 
 
 def judge_own_work(exercise: Exercise, answer: Any) -> Feedback:

@@ -33,13 +33,14 @@ def main(job_file: str, log_file: str) -> None:
     """Mark the job. Its `fatal` steps ended an earlier process, and are not taken again."""
     job = json.loads(Path(job_file).read_bytes())
     code, variables, checks = job["code"], job["variables"], exercises()
+    steps = plan(code, job["blank"], variables)
     namespace = _new_notebook(code)
     installed = [
         (vars(module), vars(module).copy())
         for name, module in sys.modules.items()
         if name.startswith("sa_course.checks.")
     ]
-    too_costly: dict[str, Any] = {}  # answers not to be tried twice
+    judged: dict[str, Any] = {}
     feedback: dict[str, Feedback] = {}
     errors: list[tuple[int, str]] = []
 
@@ -57,7 +58,7 @@ def main(job_file: str, log_file: str) -> None:
         return judge_own_work(checks[name], namespace[variable])
 
     with Path(log_file).open("ab", buffering=0) as log:
-        for number, step in enumerate(plan(code, job["blank"], variables)):
+        for number, step in enumerate([*steps, *variables]):  # a last look at every answer
             log.write(b"%d\n" % number)
             fatal = job["fatal"].get(str(number))
             if isinstance(step, Statement):
@@ -65,11 +66,10 @@ def main(job_file: str, log_file: str) -> None:
                     errors.append((step.cell, _describe(step, error, code)))
             elif not feedback.get(step):
                 answer = namespace.get(variables[step])
-                if step in too_costly and too_costly[step] is answer:
+                unchanged = number >= len(steps) and step in judged and judged[step] is answer
+                if unchanged and feedback[step].mistake != "NameError":  # a helper may come later
                     continue
-                latest = verdict(step, fatal)
-                if fatal or latest.mistake == "endless loop":
-                    too_costly[step] = answer
+                judged[step], latest = answer, verdict(step, fatal)
                 # A name may be reused further down, so the first diagnosis is the one to keep.
                 if latest or step not in feedback or not feedback[step].mistake:
                     feedback[step] = latest

@@ -16,14 +16,14 @@ class Statement:
 def plan(
     code: Sequence[str], blank: Sequence[str], variables: Mapping[str, str]
 ) -> list[Statement | str]:
-    """Return statements, and the names of exercises where they are checked and again at the end.
+    """Return statements, and the name of an exercise wherever the notebook checks it.
 
     The worksheet's own demos are left out, with their slow imports, unless other code needs them.
     """
-    demos = {ast.dump(s.node) for s in _parse(blank) if isinstance(s.node, ast.If) and _checked(s)}
+    demos = {ast.dump(s.node) for s in _parse(blank) if isinstance(s.node, ast.If)}
     statements = _parse(code)
     spare = {s for s in statements if isinstance(s.node, ast.If) and ast.dump(s.node) in demos}
-    spare |= {s for s in statements if isinstance(s.node, ast.Expr) and _checked(s)}
+    spare = {s for s in spare if "check" in _names(s)} | set(filter(_checked, statements))
     needed = {*variables.values()}.union(*(_names(s) for s in statements if s not in spare))
     spare = {s for s in spare if not _names(s, ast.Store) & needed}
     needed = needed.union(*(_names(s) for s in statements if s not in spare))
@@ -39,7 +39,7 @@ def plan(
                 continue
         if statement not in spare:
             steps.append(statement)
-    return [*steps, *variables]
+    return steps
 
 
 def _parse(code: Sequence[str]) -> list[Statement]:
@@ -53,12 +53,10 @@ def _parse(code: Sequence[str]) -> list[Statement]:
 
 
 def _checked(statement: Statement) -> str:
-    """Return the name in `check("name", ...)` or `if check("name", ...):`, or else nothing."""
+    """Return the name in `check("name", ...)`, or nothing for any other statement."""
     match statement.node:
-        case ast.Expr(call) | ast.If(call):
-            match call:
-                case ast.Call(ast.Name("check"), [ast.Constant(str(name)), _]):
-                    return name
+        case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)), _])):
+            return name
     return ""
 
 
