@@ -75,7 +75,6 @@ def test_a_students_text_stays_text():
 def test_hints_come_one_at_a_time():
     assert 'hint("recuit", 2)' in repr(hint("recuit"))
     assert "For more" not in repr(hint("recuit", 3))
-    with pytest.raises(ValueError, match="hints 1 to 3"):
-        hint("recuit", 4)
+    assert hint("recuit", 4) == hint("recuit", 3)
     with pytest.raises(ValueError, match="Did you mean 'recuit'"):
         hint("Recuit")

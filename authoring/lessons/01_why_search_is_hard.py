@@ -85,7 +85,7 @@ log_likelihoods = 51 * np.log(thetas) + 890 * np.log(1 - thetas)
 print(f"formula: {51 / 941:.7f}   best guess: {thetas[log_likelihoods.argmax()]:.5f}")
 
 # %% [markdown]
-# (`argmax` gives the position of the largest value.) When a derivative can be solved, nothing beats it. But usually it cannot.
+# (`linspace` makes evenly spaced values, and `argmax` gives the position of the largest value.) When a derivative can be solved, nothing beats it. But usually it cannot.
 #
 # ## Several peaks
 #
@@ -105,8 +105,7 @@ HillClimber()
 # ## Brute force: a grid
 #
 # If we cannot trust the slope, we can look everywhere. Her second question has two unknowns: the intercept $a$ and the slope
-# $b$ of a line through ten measurements. We simulate them, so that we know the truth: $a = 0.5$, $b = 1.2$, and noise with a
-# standard deviation of $\sigma = 1.5$.
+# $b$ of a line through ten measurements. We simulate them, so that we know the truth: $a = 0.5$, $b = 1.2$, and noise with a typical size, or **standard deviation**, of $\sigma = 1.5$.
 
 # %%
 rng = np.random.default_rng(3)
@@ -165,6 +164,8 @@ plots.legend(right)
 #
 # $$h(x, y) = (x \sin 20y + y \sin 20x)^2 \cosh(x \sin 10x) + (x \cos 10y - y \sin 10x)^2 \cosh(y \cos 20y)$$
 #
+# Here $\cosh u = (e^u + e^{-u})/2$, which grows quickly on both sides of zero.
+#
 # **Predict:** does a finer grid always find a higher point?
 
 # %%
@@ -174,7 +175,7 @@ GridSearch()
 # **Move** the slider one step at a time with the arrow keys, then to the end.
 #
 # **Explain:** the peaks are narrower than the gaps between the points, so landing on one is luck, and a finer grid can be
-# less lucky. Only when the gaps are much smaller than the peaks does the answer settle.
+# less lucky. Even 120 points a side are not enough for the answer to settle. Here are 435.
 
 # %%
 from sa_course.problems.landscapes import h
@@ -189,7 +190,7 @@ for limit, n in [(3, 435), (1, 435), (10, 435)]:
 #
 # ## What a grid costs
 #
-# Her third question has more unknowns. Each one *multiplies* the work. Take 100 values for each, at a million evaluations a second.
+# Her third question is how the risk depends on light, slope, season and seven things more: ten unknowns. Each one *multiplies* the work. Take 100 values for each, at a million evaluations a second.
 
 # %%
 for unknowns in (2, 4, 6, 10):

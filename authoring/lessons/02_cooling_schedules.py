@@ -223,5 +223,8 @@ for name, reaches in plans.items():
 # | $C$ | the factor from one level to the next |
 # | $T_0$, $\tau$ | in $T_0\,e^{-t/\tau}$: the first temperature, and the proposals that divide it by $e$ |
 #
+# Each tradition has its own names for the two ends. $T_1$, $T_0$ and `Tinit` all mean the first temperature, and $T_N$, $T_\text{min}$ and
+# `Tf` the last.
+#
 # **Next:** [worksheet 02](../exercises/02_cooling_schedules.ipynb), then
 # [lesson 03, the acceptance probability](03_acceptance_probability.ipynb).

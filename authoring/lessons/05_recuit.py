@@ -94,7 +94,8 @@ StepThrough()
 # rejected and `X` stays put. When $T$ is as large as they are, many pass, and `X` wanders off while the star, `Xopt`, waits
 # at the best point so far. That is why the two are kept apart.
 #
-# Here is the package's code. After three lines of set-up, it is the pseudo-code that you just stepped through.
+# Here is the package's code. Skip to `for T in levels(...)`: from there on, it is the pseudo-code that you just stepped through.
+# The lines above only check the arguments, `levels` lists the temperatures, and `valid.number` makes sure that `J` returned a number.
 
 # %%
 source(Recuit)
@@ -132,7 +133,7 @@ TuneRecuit()
 # **Move** `Tinit` up until they do. Then try `Ampli` at 0.1 and at 3, and `MaxTconst` at 2.
 #
 # **Explain** what you saw with the table below, which repeats those experiments on 50 seeds each. A run counts as a success
-# if it ends within 0.1 of the optimum.
+# if its best point is within 0.1 of the optimum.
 
 
 # %%
@@ -149,7 +150,8 @@ for change in [{}, {"Tinit": 1}, {"Ampli": 0.1}, {"Ampli": 3}, {"MaxTconst": 2}]
 # %% [markdown]
 # (`good | change` is the first dictionary with some entries replaced, and `**` hands its entries over as keyword arguments.)
 #
-# - **Too cold**, and the walk cannot climb. Start at about the height of the barriers, or a few times that.
+# - **Too cold**, and the walk cannot climb. Start at about the height of the barriers, or a few times that. When you
+#   cannot see the barriers, lesson 04 stands in for them: start at a few times a typical rise.
 # - **Steps too small**, and it freezes before it has walked as far as the ridge.
 # - **Steps too large**, and it crosses easily but then keeps overshooting the bottom.
 # - **Too few proposals**, and it has time for neither.
@@ -209,7 +211,7 @@ for Tinit, Tf in [(1000, 1), (0.001, 0.0001)]:
 
 # %%
 values = np.array([3, 7, 8, 12, 20])
-Xopt, _ = Recuit([0], 10, 1e-4, 0.5, 20, 100, J=lambda X: sum((values - X[0]) ** 2) / 5, rng=0)
+Xopt, _ = Recuit([0], 10, 1e-4, 0.5, 20, 100, J=lambda X: np.mean((values - X[0]) ** 2), rng=0)
 print(f"annealed: {Xopt[0]:.2f}   exact: {values.mean():.2f}")
 
 # %% [markdown]

@@ -49,9 +49,9 @@ for n in (5, 10, 20, 71):
 #
 # ## The energy: a tour's length
 #
-# With $P_c$ for the position of city $c$, and $\sigma_0, \dots, \sigma_{n-1}$ for the path,
+# With $c_0, \dots, c_{n-1}$ for the path, and $d(a, b)$ for the straight-line distance between two cities,
 #
-# $$E = \sum_{k=0}^{n-1} \left\lVert P_{\sigma_{k+1}} - P_{\sigma_k} \right\rVert, \qquad \sigma_n = \sigma_0 .$$
+# $$E = d(c_0, c_1) + d(c_1, c_2) + \dots + d(c_{n-1}, c_0).$$
 #
 # Each term is one **leg**, and the last leg is the way home. Round a square of side 1, the length is 4. Across its diagonals it is more.
 
@@ -163,7 +163,8 @@ changes = [Energy(reversal(start, rng), cities) - Energy(start, cities) for _ in
 print(f"typical |ΔE| = {np.mean(np.abs(changes)):.2f}")
 
 # %% [markdown]
-# So **$T_0$ should be about the size of a typical $\Delta E$**, a few tenths here. Starting at 10 or 100 does no harm to the
+# So **$T_0$ should be about the size of a typical $\Delta E$**, a few tenths here. That is lesson 04 again, where `estimate_k` did this
+# measuring, and starting a few times hotter was the safe choice. Starting at 10 or 100 does no harm to the
 # tour, but wastes time.
 #
 # **Predict:** which will lengthen the final tour more: lowering $T_0$ from 10 to 0.3, or $\tau$ from 10,000 to 100?
@@ -302,7 +303,7 @@ print(" → ".join(mine.names[city] for city in run.best), f"and back: {run.best
 #
 # | Symbol | Meaning |
 # |---|---|
-# | $\sigma$, `path` | the order of the visits |
+# | $c_0, c_1, \dots$, `path` | the order of the visits |
 # | $E$, $\Delta E$ | the closed tour's length, and its change in one move |
 # | $T_0$, $T_\text{min}$ | the first and the last temperature, in the unit of $E$ |
 # | $\tau$ | the number of proposals in which $T$ falls by a factor of $e$ |

@@ -5,7 +5,7 @@
 #
 # 1. Replace `...` or `raise NotImplementedError` with your answer, and run that cell (Shift+Enter).
 # 2. Run the `check` cell under it. It says *not attempted*, *crashed* (with your line), *not yet* (with the mistake), or *right*.
-# 3. If you are stuck, add a cell and run `hint("name")`. Then `hint("name", 2)` and `hint("name", 3)` give more away.
+# 3. If you are stuck, add a cell and run `hint("name")`. Then `hint("name", 2)`, and so on, gives more away.
 #
 # Checks cost nothing, so try a wrong answer to see what happens. Run this cell first.
 
@@ -187,4 +187,36 @@ check("cooled", cooled)
 # END SOLUTION
 
 # %% [markdown]
-# That is all the Python you need. **Next:** [lesson 01, why search is hard](../notebooks/01_why_search_is_hard.ipynb).
+# ## 7. Counting over many runs
+# *Core, 4 minutes.*
+#
+# The lessons lean on three short cuts.
+#
+# | Short cut | Example | Means |
+# |---|---|---|
+# | a comprehension | `[f(seed) for seed in range(3)]` | `[f(0), f(1), f(2)]` |
+# | unpacking | `f(*point)`, with `point = (3, 4)` | `f(3, 4)` |
+# | a mask | `values < 2`, for an array | an array of `True` and `False`; `values[values < 2]` picks those values, and `np.mean(values < 2)` is their share |
+#
+# Each of `points` is a pair `(x, y)`. Return the share of them, from 0 to 1, at which `f(x, y)` is below `limit`.
+
+
+# %%
+def share_below(points, f, limit):
+    # BEGIN SOLUTION
+    values = np.array([f(*point) for point in points])
+    return np.mean(values < limit)
+    # END SOLUTION
+
+
+# %%
+check("share_below", share_below)
+
+# %% [markdown]
+# BEGIN SOLUTION
+# `True` counts as 1 and `False` as 0, so the mean of a mask is a share. The list must become an array first: a plain list cannot be
+# compared with a number. Every success rate in the course is computed this way.
+# END SOLUTION
+
+# %% [markdown]
+# That is the Python you need to start. **Next:** [lesson 01, why search is hard](../notebooks/01_why_search_is_hard.ipynb).

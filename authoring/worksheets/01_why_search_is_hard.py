@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Worksheet 01 · Likelihood and grids
 #
-# This goes with [lesson 01](../notebooks/01_why_search_is_hard.ipynb). Each exercise stands alone. If you are stuck, run
+# This goes with [lesson 01](../notebooks/01_why_search_is_hard.ipynb). Three significant figures are enough. Each exercise stands alone. If you are stuck, run
 # `hint("name")` in a new cell.
 
 # %%

@@ -81,7 +81,7 @@ check("hot_or_cold", hot_or_cold)
 # ## 4. The probability
 # *Core, 4 minutes.*
 #
-# Return the probability of accepting a change of energy `delta`, for a positive `T`. It must not overflow, however far downhill the move goes.
+# Return the probability of accepting a change of energy `delta`, for a positive `T`. It must not crash, however far downhill the move goes.
 
 
 # %%

@@ -113,6 +113,8 @@ check("cooling", cooling)
 # - `L` holds the start, then every accepted point in order;
 # - `Xopt` is the point of lowest `J` among them.
 #
+# A level returns a *list* of points, which is empty if it accepted nothing. `L += points` adds them all to `L`.
+#
 # Call the two pieces picked below, or write the loops out in full if you prefer. Leave `Xinit` unchanged.
 
 # %%
@@ -153,11 +155,11 @@ if check("recuit", Recuit):
 # *Core, 5 minutes.*
 #
 # Choose settings that take the package's `Recuit` from the quartic's trap, (2, 0), to within 0.1 of its optimum in at least
-# 36 of 40 runs. `Ampli` may be 1 at most, and `MaxTconst * itermax` 2,000 at most.
+# 34 of 40 runs. `Ampli` may be 1 at most, and `MaxTconst * itermax` 1,500 at most, which is less than the lesson used.
 
 # %%
 # BEGIN SOLUTION -> settings = {"Tinit": ..., "Tf": ..., "Ampli": ..., "MaxTconst": ..., "itermax": ...}
-settings = {"Tinit": 30, "Tf": 0.05, "Ampli": 1, "MaxTconst": 20, "itermax": 100}
+settings = {"Tinit": 30, "Tf": 0.02, "Ampli": 1, "MaxTconst": 15, "itermax": 100}
 # END SOLUTION
 
 # %%
@@ -279,7 +281,8 @@ print(f"h({peak[0]:.3f}, {peak[1]:.3f}) = {h(*peak):.3f}")
 # ## 9. Challenge: why not calculus?
 # *Optional, 20 minutes.*
 #
-# At a peak, both partial derivatives are zero. Work them out, and return `h_x, h_y`, for
+# This one needs calculus. The partial derivative $h_x$ is the slope along $x$, with $y$ treated as a constant, and $h_y$ is the
+# reverse. At a peak both are zero. Work them out, and return `h_x, h_y`, for
 #
 # $$h = A^2 \cosh u + B^2 \cosh v,$$
 #

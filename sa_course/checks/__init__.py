@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from sa_course import validation as valid
 from sa_course.checks.base import Exercise
 from sa_course.checks.feedback import Feedback, Hint
 from sa_course.checks.judging import judge
@@ -24,15 +25,14 @@ def check(name: str, answer: Any) -> Feedback:
 
 
 def hint(name: str, step: int = 1) -> Hint:
-    """Give one hint for an exercise. Each step gives more away.
+    """Give one hint for an exercise. Each step gives more away, up to the last.
 
     >>> hint("energy").step
     1
     """
     hints = _find(name).hints
-    if step not in range(1, len(hints) + 1):
-        raise ValueError(f"step is {step!r}, but {name!r} has the hints 1 to {len(hints)}.")
-    return Hint(name, int(step), len(hints), hints[int(step) - 1])
+    step = min(max(valid.count("step", step), 1), len(hints))
+    return Hint(name, step, len(hints), hints[step - 1])
 
 
 @cache

@@ -56,6 +56,7 @@ def trial(
     *,
     factor: float = 0.9,
     Tf: float = 1e-300,
+    Ampli: float = AMPLI,
     start: Any = None,
     rng: Any = 0,
 ) -> Trial:
@@ -85,7 +86,7 @@ def trial(
 
     Xinit = np.array(START) if start is None else start
     result = annealer(
-        Xinit, T, Tf, AMPLI, per_level, levels, J=J, g=g, rng=np.random.default_rng(rng)
+        Xinit, T, Tf, Ampli, per_level, levels, J=J, g=g, rng=np.random.default_rng(rng)
     )
     require(
         close(Xinit, START, 0),
@@ -107,6 +108,10 @@ def uphill(n: int, point: object) -> float:
     return float(n)
 
 
+def tilted(n: int, point: Any) -> float:
+    return 12 * (point[0] - START[0])
+
+
 def judge_annealer(annealer: Annealer) -> None:
     """Raise the first `Mistake` in something that is called as `Recuit` is."""
     _judge_loops(annealer)
@@ -115,7 +120,8 @@ def judge_annealer(annealer: Annealer) -> None:
     _judge_memory(annealer)
     _judge_chances(annealer)
     _judge_best(annealer)
-    uses_generator(lambda rng: trial(annealer, downhill, 1.0, 5, rng=rng).proposals)
+    _judge_edges(annealer)
+    uses_generator(lambda rng: trial(annealer, tilted, 2.5, 200, rng=rng).proposals)
 
 
 def judge_steps(steps: Array, Ampli: float) -> None:
@@ -278,10 +284,10 @@ def _judge_walk(annealer: Annealer) -> None:
     run = trial(annealer, uphill, HOT, 20, 20)
     steps = np.diff(run.visited, axis=0)
     require(
-        _is_a_walk(run),
+        _is_a_walk(trial(annealer, uphill, HOT, 400)) and _is_a_walk(run),
         "wrong centre",
         "Your proposals stay round one point. Draw each neighbour round the current point X, "
-        "which moves to Y on acceptance, not round the start or the best point.",
+        "not round the start or the best point, and set `X = Y` when you accept.",
     )
     forbid(
         np.abs(steps[::20]).max() > 2 * np.abs(np.delete(steps, np.s_[::20], axis=0)).max(),
@@ -289,12 +295,6 @@ def _judge_walk(annealer: Annealer) -> None:
         "Each level jumps back to an earlier point. Carry on from where the last level ended.",
     )
     judge_steps(steps, AMPLI)
-    require(
-        len(trial(annealer, uphill, COLD, 20, 30).proposals) == 600,
-        "loop counts",
-        "When nothing is accepted, you make another number of proposals. A rejected proposal "
-        "counts like any other, and a level without an acceptance does not end the run.",
-    )
     require(
         len(trial(annealer, downhill, HOT, 20, start=[1, 2, 3]).proposals) == 20,
         "whole numbers only",
@@ -331,14 +331,21 @@ def _judge_memory(annealer: Annealer) -> None:
         "You compare J(Y) with an energy that is not the current point's. Whenever X becomes Y, "
         "and only then, its stored energy must become J(Y).",
     )
+    # Each step up this staircase is a thousandth of T, so nearly all pass: unless rises pile up.
+    require(
+        trial(annealer, uphill, 1000.0, 2000).accepted.mean() > 0.95,
+        "compared with the best",
+        "Within a level, you compare J(Y) with the lowest energy so far. Compare it with J of "
+        "the current point, and update that after uphill moves too.",
+    )
 
 
 def _judge_chances(annealer: Annealer) -> None:
-    T, slope = 2.5, 12.0
-    run = trial(annealer, lambda n, X: slope * (X[0] - START[0]), T, 6000)
+    T = 2.5
+    run = trial(annealer, tilted, T, 6000)
     accepted = run.accepted
     before = run.visited[np.cumsum(accepted) - accepted]
-    rises = slope * (run.proposals - before)[:, 0]
+    rises = np.subtract(tilted(0, run.proposals.T), tilted(0, before.T))
     judge_chances(np.exp(-rises[rises > 0] / T), accepted[rises > 0])
 
 
@@ -361,3 +368,25 @@ def _judge_best(annealer: Annealer) -> None:
             f"The walk met the energies {energies}, and Xopt is not the point with the lowest. "
             "The best starts as Xinit, and any accepted point below the best so far replaces it.",
         )
+
+
+def _judge_edges(annealer: Annealer) -> None:
+    """Levels that accept nothing, no levels at all, and tiny steps."""
+    stuck = trial(annealer, uphill, COLD, 20, 30)
+    require(
+        len(stuck.proposals) == 600,
+        "loop counts",
+        "When nothing is accepted, you make another number of proposals. A rejected proposal "
+        "counts like any other, and a level without an acceptance does not end the run.",
+    )
+    advice = "You cool only after an acceptance. Cool after every level, whatever happened in it."
+    require(len(set(stuck.cooled)) >= 29, "cooling misplaced", advice)
+    empty = trial(annealer, downhill, 1.0, 5, 0), trial(annealer, downhill, 1.0, 5, 3, Tf=1.0)
+    advice = "With itermax = 0, or with Tinit not above Tf, no level should run. Test before each."
+    forbid(any(len(run.proposals) for run in empty), "loop counts", advice)
+    advice = "Tiny steps go missing from L. Append every accepted point, however near the last."
+    require(
+        trial(annealer, downhill, HOT, 20, Ampli=1e-7).accepted.all(),
+        "accepted points missing",
+        advice,
+    )

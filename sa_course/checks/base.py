@@ -101,7 +101,9 @@ def brief(value: Any) -> str:
         part = part.tolist() if isinstance(part, np.ndarray | np.generic) else part
         if isinstance(part, list | tuple):
             return [plain(item) for item in part[:10]]
-        return float(f"{part:.6g}") if isinstance(part, float) else part
+        if isinstance(part, float):
+            return int(part) if part.is_integer() and abs(part) < 1e9 else float(f"{part:.6g}")
+        return part
 
     short = reprlib.Repr()
     short.maxlist = 9
@@ -140,7 +142,9 @@ def expect(
     for wrong, kind, message in usual:
         forbid(close(value, wrong, rtol), kind, f"{seen} {message}")
     as_array(got, np.shape(expected), what)
-    raise Mistake("wrong value", f"{seen} Work it through by hand, and compare step by step.")
+    raise Mistake(
+        "wrong value", f"{seen} Work it through by hand, and keep at least three figures."
+    )
 
 
 def plausible(hits: float, trials: int, probability: float) -> bool:
@@ -156,5 +160,6 @@ def uses_generator(draw: Callable[[np.random.Generator], Any]) -> None:
         np.array_equal(first, again) and not np.array_equal(first, other),
         "generator not used",
         "The same seed must give the same result, and another seed another. Take every random "
-        "number from the `rng` that is passed in, and make no generator of your own.",
+        "number from the `rng` that is passed in, make no generator of your own, and hand "
+        "`rng=rng` on to any function that draws, such as `Metropolis`.",
     )

@@ -4,6 +4,7 @@ import functools
 import inspect
 import io
 import linecache
+import re
 import traceback
 import warnings
 from collections.abc import Callable
@@ -15,10 +16,12 @@ from sa_course.checks.cutoff import TooLong, cut_off
 from sa_course.checks.feedback import Feedback
 
 SECONDS = 4
-ADVICE = {
-    OverflowError: "That is an overflow: exp cannot take a number above about 700. Accept a "
+ADVICE = {  # by a pattern in the error
+    "OverflowError": "That is an overflow: exp cannot take a number above about 700. Accept a "
     "downhill move first, so that exp only ever sees a negative number.",
-    NameError: "Check the spelling, and run the cells above: a restart forgets every name.",
+    "NameError": "Check the spelling, and run the cells above: a restart forgets every name.",
+    "math domain|positive input": "log needs a number above 0, and a long product rounds to 0: add logs instead.",
+    r"xor|for \^": "In Python a power is `**`, not `^`.",
 }
 
 
@@ -52,9 +55,11 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
     except (Exception, SystemExit) as error:
         kind, line = type(error).__name__, _line(error, answer)
         if not line:
-            message = f"The answer is not of the form that the exercise asks for ({error})."
+            message = f"The answer is not of the form that the exercise asks for: {error}"
             return Feedback(name, "wrong", message, "wrong form")
-        message = f"{kind}: {error}.{line}\n{ADVICE.get(type(error), '')}".strip()
+        said = f"{kind}: {str(error).rstrip('.')}."
+        tips = [tip for pattern, tip in ADVICE.items() if re.search(pattern, said)]
+        message = "\n".join([said + line, *tips])
         return Feedback(name, "crashed", message, kind)
 
 

@@ -103,3 +103,21 @@ def cooled(answer: Any) -> str:
     usual = [(100 * 10**0.9, "arguments swapped", "The factor is 0.9, and it is applied 10 times.")]
     expect(answer, 100 * 0.9**10, usual)
     return "Named arguments say what each number means."
+
+
+@exercise(
+    "Compute f at every point, then count the values that are below the limit.",
+    "Collect the values in an array. The mean of `values < limit` is the share.",
+    "    values = np.array([___ for point in points])\n    return np.mean(___)",
+)
+def share_below(answer: Callable[..., Any]) -> str:
+    points = [(1, 2), (5, 1), (0, 4), (3, 3), (9, 2)]
+    for limit, below in ((0, 2), (5, 4)):
+        usual = [
+            (below, "count for share", "Divide by the number of points."),
+            (20 * below, "per cent for share", "Give a share between 0 and 1."),
+            (0.6, "wrong comparison", "Count the values that are strictly below the limit."),
+        ]
+        call = f"share_below({points}, lambda x, y: x - y, {limit})"
+        expect(answer(list(points), lambda x, y: x - y, limit), below / 5, usual, call=call)
+    return "That is how the course turns many runs into a success rate."

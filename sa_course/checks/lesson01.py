@@ -142,7 +142,7 @@ def grid_years(answer: Any) -> str:
         (8.0**100 / 1e6 / year, "power upside down", "The count is 100**8, not 8**100."),
     ]
     expect(answer, 1e10 / year, usual)
-    return "Three centuries, and one more parameter would make it 300."
+    return "Three centuries, and one more parameter would make it 30,000 years."
 
 
 heuristic = multiple_choice(

@@ -36,6 +36,7 @@ def falling_error(answer: Any) -> str:
     exponent = 100.56 * 0.01 / np.array([100, 10, 1])
     usual = [
         (np.exp(exponent), *ABOVE_ONE),
+        ([100] * 3, "per cent for share", "Give probabilities between 0 and 1."),
         (np.exp(-exponent), "flipped sign", "ΔE is new minus old: 0.49 - 0.5, which is downhill."),
     ]
     expect(answer, [1, 1, 1], usual)
@@ -95,7 +96,7 @@ def chance(answer: Callable[..., Any]) -> str:
         ]
         right = acceptance_probability(delta, T, k)
         expect(answer(delta, T, k), right, usual, call=f"chance({delta}, {T}, {k})")
-    return "It is 1 downhill, falls off uphill, and cannot overflow."
+    return "It is 1 downhill, however steep, and falls off uphill."
 
 
 @exercise(
@@ -117,7 +118,7 @@ def metropolis(answer: Callable[..., Any]) -> str:
                     f"Return True or False, not an energy or a probability: got {brief(result)}."
                 )
                 require(np.size(result) == 1 and result in (0, 1), "not a verdict", advice)
-        return np.array(results, dtype=bool).ravel()
+        return np.array([bool(result) for result in results])
 
     down, cold, hot = (verdicts([rise] * 200, T) for rise, T in ((-1, 0.01), (1, 0.01), (1, 1e12)))
     forbid(

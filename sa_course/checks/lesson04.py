@@ -133,6 +133,7 @@ def temperature_for(answer: Callable[..., Any]) -> str:
             typical = [-size / math.log(target) for size in (rises.mean(), rises.std(ddof=1))]
             advice = f"{seen} Average the probabilities, not the rises."
             forbid(np.isclose(T, typical).any(), "one typical rise", advice)
-            require(scale == 1, "range too narrow", f"{seen} Search from 1e-12 to 1e12.")
+            advice = "Search from 1e-12 to 1e12, in 200 halvings, or 60 by `math.sqrt(low * high)`."
+            require(scale == 1, "search too coarse", f"{seen} {advice}")
             raise Mistake("target missed", f"{seen} Too little acceptance calls for a higher T.")
     return "It hits the acceptance that was asked for, on any scale of energy."

@@ -36,6 +36,8 @@ def neighbour(answer: Callable[..., Any]) -> str:
         steps.append(as_array(answer(X, 0.3, rng), (3,), "The neighbour") - start)
         advice = "X itself has changed, so a rejection could not be undone. Return `X + step`."
         require(close(X, start, 0), "input changed", advice)
+    advice = "You return the step alone. Add it to X."
+    forbid(np.abs(np.add(steps, start)).max() <= 0.3, "step for point", advice)
     judge_steps(np.array(steps), 0.3)
     as_array(answer(np.zeros(5), 0.3, rng), (5,), "The neighbour of a point with 5 coordinates")
     uses_generator(lambda rng: answer(np.array(start), 0.3, rng))
@@ -138,19 +140,19 @@ def settings(answer: Any) -> str:
     require(isinstance(answer, dict) and set(answer) == names, "wrong form", advice)
     proposals = answer["MaxTconst"] * answer["itermax"]
     forbid(
-        proposals > 2000, "over budget", f"That is {proposals:,} proposals, and 2,000 is the most."
+        proposals > 1500, "over budget", f"That is {proposals:,} proposals, and 1,500 is the most."
     )
     forbid(np.max(answer["Ampli"]) > 1, "step too long", "Ampli may be 1 at most.")
     results = [Recuit([2, 0], **answer, J=quartic, rng=seed)[0] for seed in range(40)]
     wins, trapped = sum(map(solves_quartic, results)), sum(X[0] > 0 for X in results)
     score = f"{wins} of 40 runs succeed"
     forbid(
-        wins < 36 and trapped > (40 - wins) / 2,
+        wins < 34 and trapped > (40 - wins) / 2,
         "trapped",
         f"{score}: {trapped} never cross the barrier. Start hotter, step further, or run longer.",
     )
     require(
-        wins >= 36,
+        wins >= 34,
         "not settled",
         f"{score}. Most of the others find the right valley but not its bottom: spend more "
         "proposals at low temperatures.",

@@ -207,7 +207,7 @@ def salesman(answer: Callable[..., Any]) -> str:
         "cooling missing",
         "The run should start wild and end frozen. Give Metropolis the current T.",
     )
-    uses_generator(lambda rng: run(1e6, 1e5, 30, rng)[1])
+    uses_generator(lambda rng: run(1.0, 0.5, 200, rng)[1])
     return "It wanders when hot, settles when cold, and returns the best tour that it saw."
 
 

@@ -175,7 +175,7 @@ class TuneRecuit(Demo):
         scores.axvspan(seed - 0.5, seed + 0.5, color=plots.BLUE, alpha=0.2, linewidth=0)
         wins = sum(solves_quartic(best) for best, _ in result)
         return (
-            f"{wins} of {SEEDS} runs end within 0.1 of the optimum. "
+            f"{wins} of {SEEDS} runs get within 0.1 of the optimum. "
             f"Run {seed} gives Xopt = {pair(Xopt)}, where J = {quartic(Xopt):.2f}."
         )
 

@@ -89,7 +89,7 @@ class TuneTour(Demo):
 
     def controls(self) -> Controls:
         return {
-            "N": slider("Cities, N", 50, 5, 100, 5),
+            "N": slider("Cities", 50, 5, 100, 5),
             "T0": log_slider("T0", 10, 0.15, 100),
             "Tmin": log_slider("Tmin", 0.01, 0.001, 0.1),
             "tau": log_slider("τ (proposals)", 10_000, 10, 10_000),

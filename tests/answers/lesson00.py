@@ -8,6 +8,7 @@ def nudge_in_place(X, step):
 
 
 RIGHT = {
+    "share_below": [lambda ps, f, limit: len([1 for x, y in ps if f(x, y) < limit]) / len(ps)],
     "miles": [[214, 546, 655]],
     "stretch": [lambda items, i, j: [items[k] for k in range(i, j + 1)]],
     "nudged": [lambda X, step: [X[0] + step, *X[1:]]],
@@ -16,6 +17,10 @@ RIGHT = {
     "cooled": [34.9, np.array([34.8678])],
 }
 WRONG = {
+    "share_below": [
+        ("count for share", lambda ps, f, limit: sum(f(*p) < limit for p in ps)),
+        ("wrong comparison", lambda ps, f, limit: np.mean([f(*p) <= limit for p in ps])),
+    ],
     "miles": [
         ("multiplied", [553.5, 1412.7, 1695.9]),
         ("wrong form", 214),

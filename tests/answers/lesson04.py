@@ -39,6 +39,6 @@ WRONG = {
     "using_k": [("chose a", "a")],
     "temperature_for": [
         ("one typical rise", lambda rises, target: -rises.mean() / math.log(target)),
-        ("range too narrow", by_scanning),
+        ("search too coarse", by_scanning),
     ],
 }

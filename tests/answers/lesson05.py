@@ -56,7 +56,7 @@ def slopes(x, y, d=1e-6):
 
 
 def tuned(**changes):
-    return {"Tinit": 20, "Tf": 0.02, "Ampli": 1, "MaxTconst": 10, "itermax": 200} | changes
+    return {"Tinit": 20, "Tf": 0.02, "Ampli": 1, "MaxTconst": 10, "itermax": 150} | changes
 
 
 RIGHT = {
@@ -79,6 +79,7 @@ RIGHT = {
 WRONG = {
     "neighbour": [
         ("one-sided step", lambda X, A, rng: X + A * rng.random(len(X))),
+        ("step for point", lambda X, A, rng: rng.uniform(-A, A, len(X))),
         ("shared step", lambda X, A, rng: X + rng.uniform(-A, A)),
         ("step size", lambda X, A, rng: X + rng.uniform(-1, 1, len(X))),
         ("input changed", lambda X, A, rng: np.add(X, rng.uniform(-A, A, len(X)), out=X)),
@@ -87,6 +88,7 @@ WRONG = {
         ("start included", as_level(edited(), first=0)),
         ("loop counts", as_level(edited("count = 0", "count = 1"))),
         ("stale energy", as_level(edited("X, JX = Y, JY", "X = Y"))),
+        ("wrong centre", as_level(edited("X, JX = Y, JY", "JX = JY", "append(X.copy())", "append(Y)"))),
         ("greedy", as_level(edited("rng.random() < math", "1 < math"))),
     ],
     "cooling": [
@@ -121,6 +123,10 @@ WRONG = {
         ("cooling missing", edited("rise / T)", "rise / Tinit)")),
         ("cooling misplaced", edited("        T = g(T)", "            T = g(T)")),
         ("cooling misplaced", edited("count = 0", "count, now = 0, g(T)", "/ T)", "/ now)", "T = g(T)", "T = now")),
+        ("cooling misplaced", edited("T = g(T)", "T = g(T) if X is Y else T")),
+        ("compared with the best", edited("count = 0", "count, JX = 0, J(X)", "X, JX = Y, JY", "X, JX = Y, min(JX, JY)")),
+        ("loop counts", edited("while T > Tf and", "while level == 0 or T > Tf and")),
+        ("generator not used", edited("or rng.random()", "or np.random.default_rng().random()")),
         ("final temperature", edited("T > Tf and ", "")),
         ("one-sided step", edited("(-Ampli", "(0")),
         ("shared step", edited(", len(X))", ")")),
