@@ -4,7 +4,8 @@ python run.py [DIR] [options]    open the course, as `sa-course start` does
 python run.py test [options]     run the tests; the options go to pytest
 python run.py grade FOLDER ...   mark worksheets, as `sa-course grade` does
 python run.py build [NN ...]     rebuild the notebooks from authoring/
-python run.py site               build the website and the slides
+python run.py slides             make each lesson's slides, in build/slides
+python run.py site               build the website, slides included, in build/site
 python run.py lint               run ruff and mypy
 """
 
@@ -22,7 +23,8 @@ TASKS = {  # the extras that each needs, and the modules that it runs
     "grade": ("", ["sa_course grade"]),
     "test": ("[test]", ["pytest --nbval --numprocesses=auto --maxprocesses=4 --dist=loadfile"]),
     "build": ("[test]", ["authoring"]),
-    "site": ("[test,site]", ["authoring.site"]),
+    "slides": ("", ["authoring.slides"]),
+    "site": ("[site]", ["authoring.site"]),
     "lint": ("[lint]", ["ruff check", "ruff format --check", "mypy"]),
 }
 

@@ -1,4 +1,4 @@
-"""Rebuild notebooks/, exercises/ and solutions/: `python -m authoring [NN ...]`."""
+"""Rebuild notebooks/, exercises/ and solutions/: `python -m authoring [NN ...] [gallery]`."""
 
 import sys
 from concurrent.futures import ThreadPoolExecutor

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from authoring import title
+
 PLACEHOLDER = "COURSE MAP"
 
 
@@ -12,11 +14,11 @@ def course_map(lessons: list[Path]) -> str:
     for lesson in lessons:
         text = lesson.read_text(encoding="utf-8")
         worksheet = (lesson.parents[1] / "worksheets" / lesson.name).read_text(encoding="utf-8")
-        titles, reading = re.findall(r"# # (.+)", text), re.findall(r"lesson \((\d+) minutes", text)
-        if not (titles and reading):
-            raise ValueError(f"{lesson.name} needs a title, and 'In this lesson (N minutes'.")
+        reading = re.findall(r"lesson \((\d+) minutes", text)
+        if not reading:
+            raise ValueError(f"{lesson.name} needs the words 'In this lesson (N minutes'.")
         solving = sum(map(int, re.findall(r"\*Core, (\d+) minutes", worksheet)))
         name = f"{lesson.stem}.ipynb"
-        links = f"[{titles[0]}]({name})", f"[worksheet {name[:2]}](../exercises/{name})"
+        links = f"[{title(lesson)}]({name})", f"[worksheet {name[:2]}](../exercises/{name})"
         rows.append(f"| {links[0]} | {reading[0]} | {links[1]} | {solving} |")
     return "\n".join(rows)

@@ -6,13 +6,13 @@ import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from authoring import ROOT, TIMING, lessons
 from authoring.course_map import PLACEHOLDER, course_map
 from authoring.cutting import cut
 
-ROOT = Path(__file__).parents[1]
+GALLERY = ROOT / "notebooks" / "gallery.ipynb"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 METADATA = {"kernelspec": KERNEL, "language_info": {"name": "python", "pygments_lexer": "ipython3"}}
-TIMING = "nbval-ignore-output"  # what the tag "timing" becomes
 FOLDERS = {"notebooks": "lessons", "exercises": "worksheets", "solutions": "worksheets"}
 
 
@@ -22,11 +22,15 @@ def sources() -> dict[Path, Path]:
         ROOT / folder / f"{source.stem}.ipynb": source
         for folder, kind in FOLDERS.items()
         for source in sorted((ROOT / "authoring" / kind).glob("[0-9][0-9]_*.py"))
-    }
+    } | {GALLERY: ROOT / "authoring" / "gallery.py"}
 
 
 def describe(target: Path) -> NotebookNode:
     """Return the unexecuted notebook that belongs at `target`."""
+    if target == GALLERY:
+        from authoring.gallery import gallery_cells  # loads every demo
+
+        return new_notebook(cells=gallery_cells(), metadata=METADATA)
     source, folder = sources()[target], target.parent.name
     cells = []
     for place, cell in enumerate(jupytext.read(source, fmt="py:percent").cells):
@@ -37,8 +41,7 @@ def describe(target: Path) -> NotebookNode:
         if folder == "solutions" and place == 0:
             text = text.replace("# Worksheet", "# Solutions to worksheet", 1)
         if PLACEHOLDER in text:
-            lessons = [path for path in sources().values() if path.parent == source.parent]
-            text = text.replace(PLACEHOLDER, course_map(lessons))
+            text = text.replace(PLACEHOLDER, course_map(lessons()))
         tags = [TIMING if tag == "timing" else tag for tag in cell.metadata.get("tags", [])]
         new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
         if text:

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.sign import NotebookNotary
 
-from authoring.notebooks import ROOT
+from authoring.notebooks import ROOT, sources
 from sa_course.classroom.workfolder import FIRST_LESSON, RECORD, lay_out
 from sa_course.cli import main
 
@@ -36,7 +36,8 @@ def test_start_lays_out_a_trusted_course(tmp_path):
     folder = tmp_path / "cours d'été"
     assert main(["start", str(folder), "--no-launch", "--no-solutions"]) == 0
     assert {path.name for path in folder.iterdir()} == {RECORD, "notebooks", "exercises"}
-    assert NotebookNotary().check_signature(nbformat.read(folder / FIRST_LESSON, 4))
+    for name in (FIRST_LESSON, "notebooks/gallery.ipynb"):
+        assert NotebookNotary().check_signature(nbformat.read(folder / name, 4))
     assert main(["start", str(folder), "--no-launch"]) == 0
     assert (folder / "solutions").is_dir()
 
@@ -89,6 +90,5 @@ def test_a_built_wheel_carries_the_course(tmp_path):
     )
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path / "site", text=True)
     assert str(tmp_path / "site") in said
-    assert len(list(tmp_path.glob("work/*/*.ipynb"))) == 3 * len(
-        list(ROOT.glob("notebooks/*.ipynb"))
-    )
+    copies = {path.relative_to(tmp_path / "work") for path in tmp_path.glob("work/*/*.ipynb")}
+    assert copies == {path.relative_to(ROOT) for path in sources()}
