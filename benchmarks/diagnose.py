@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from benchmarks.common import print_table
 from sa_course import Energy, Fluctuation, Run, anneal, diagnose, exponential_schedule
@@ -175,8 +176,8 @@ def nudge(size: float) -> Move:
     return move
 
 
-def held_out() -> Iterator[Problem]:
-    """Problems that played no part in choosing the thresholds."""
+def adjusted() -> Iterator[Problem]:
+    """Problems that were held out once, and whose misses then led to changes in `diagnose`."""
     yield Problem(
         "20 queens (tuple)", tuple(range(20)), queens, swap, 2, 0.05, 8000, 0,
         scale=1e5, offset=3e8, too_few=120,
@@ -185,6 +186,33 @@ def held_out() -> Iterator[Problem]:
     yield Problem(
         "Ackley, 4 variables (dict)", dict.fromkeys("abcd", 3.0), ackley, nudge(0.5), 1, 0.002, 6000, 0.1,
         scale=1e-5, offset=7, sizes=sized(nudge, 0.5),
+    )  # fmt: skip
+
+
+def recolour(colours: str, rng: np.random.Generator) -> str:
+    i = int(rng.random() * len(colours))
+    return colours[:i] + "rgb"[int(rng.random() * 3)] + colours[i + 1 :]
+
+
+def held_out() -> Iterator[Problem]:
+    """Problems that played no part in choosing the thresholds."""
+    rng = np.random.default_rng(7)
+    edges = [(i, j) for i in range(36) for j in range(i) if (i - j) % 3 and rng.random() < 0.3]
+    yield Problem(
+        "planted 3-colouring (text)", "r" * 36, lambda c: sum(c[i] == c[j] for i, j in edges), recolour,
+        2, 0.1, 6000, 0, scale=1e-6, offset=0.5, too_few=150,
+        sizes={"steps too large": lambda c, rng: "".join(rng.choice(list("rgb"), 36))},
+    )  # fmt: skip
+    costs = rng.random((12, 12))
+    yield Problem(
+        "assignment (tuple)", tuple(range(12)), lambda jobs: costs[range(12), jobs].sum(), swap,
+        0.4, 0.02, 10_000, 1e-9 + costs[linear_sum_assignment(costs)].sum(), scale=1e6, offset=-1e12,
+        sizes={"steps too large": lambda jobs, rng: tuple(shuffle(jobs, rng))},
+    )  # fmt: skip
+    yield Problem(
+        "Styblinski-Tang, 3 variables (array)", np.full(3, 3.0),
+        lambda x: np.sum(x**4 - 16 * x**2 + 5 * x) / 2, one_coordinate(1.5), 30, 0.01, 6000, -117.4,
+        scale=1e-2, offset=1e5, sizes=sized(one_coordinate, 1.5),
     )  # fmt: skip
 
 
@@ -218,5 +246,5 @@ def report(title: str, problems: list[Problem], seeds: range) -> None:
 
 if __name__ == "__main__":
     seeds = range(100, 100 + (int(sys.argv[1]) if sys.argv[1:] else 20))
-    report("Development problems", list(development()), seeds)
+    report("Development problems", [*development(), *adjusted()], seeds)
     report("Held-out problems", list(held_out()), seeds)

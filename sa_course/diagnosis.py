@@ -119,6 +119,10 @@ def _quantile(values: Array, q: float) -> float:
     return float(np.quantile(values, q)) if len(values) else math.nan
 
 
+def _round(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"
+
+
 def _settings(r: _Record) -> list[Finding]:
     """One fault brings on the symptoms of others, so the first that explains the run wins."""
     stuck = [*_no_change(r)] or [*_too_cold(r), *_too_large(r)]
@@ -161,23 +165,27 @@ def _too_cold(r: _Record) -> Iterator[Finding]:
     if greedy or chance < 0.1 and highest < 0.2 * typical and hottest < r.gentle_rise:
         yield Finding(
             "started too cold",
-            f"At T = {hottest:.3g}, only {chance:.1%} of the early uphill proposals would pass: "
-            f"a typical one rises by {typical:.3g}.",
-            f"Start near T = {typical:.2g}, unless the landscape has one valley only.",
+            f"At T = {_round(hottest)}, only {chance:.1%} of the early uphill proposals would pass: "
+            f"a typical one rises by {_round(typical)}.",
+            f"Start near T = {_round(typical)}, unless the landscape has one valley only.",
         )
 
 
 def _too_large(r: _Record) -> Iterator[Finding]:
     forbidden = _share(r.deltas[r.first] == np.inf)
     advice = "Make the move smaller: a shorter step, or a change to one part of the state."
+    # One huge step leaves even a very bad start behind, so measure from where it lands.
+    descent = max(r.heights[r.accepted.argmax()], r.hot_height)
+    # With only a few states every move is large, but then the run finds its best again and again.
+    visits = np.count_nonzero(np.diff(r.heights == 0, prepend=False) & (r.heights == 0))
     if forbidden > 0.95:
         evidence = f"{forbidden:.0%} of the early proposals had an infinite energy."
         yield Finding("steps too large", evidence, f"{advice} Or design one that stays feasible.")
-    elif r.acceptance < 0.1 and r.gentle_rise > max(0.4 * r.descent, r.T.max()):
+    elif r.acceptance < 0.1 and visits < 8 and r.gentle_rise > max(0.4 * descent, r.T.max()):
         yield Finding(
             "steps too large",
             f"Only {r.acceptance:.1%} of the changes were accepted. Late in the run, nine rises in "
-            f"ten exceeded {r.gentle_rise:.3g}, while the whole descent was {r.descent:.3g}.",
+            f"ten exceeded {_round(r.gentle_rise)}, though its descent was only {_round(descent)}.",
             f"{advice} (A cold start at the bottom of a valley looks the same.)",
         )
 
@@ -194,12 +202,13 @@ def _too_fast(r: _Record) -> Iterator[Finding]:
     top = r.heights[middle]
     below = slice(np.flatnonzero(r.heights >= top / 2)[-1], None)
     regained, drops = r.climbs[below].sum(), np.count_nonzero(r.deltas[below] < 0)
+    one_way = drops >= 20 and np.count_nonzero(r.climbs[below]) < drops / 2
     if cooling < 45:
-        evidence = f"T fell from {warm:.3g} to a third of that in {cooling} proposals."
+        evidence = f"T fell from {_round(warm)} to a third of that in {cooling} proposals."
         yield Finding("cooled too fast", evidence, advice)
-    elif drops >= 20 and regained < 0.3 * (top / 2 - r.heights[-1]):
+    elif one_way and regained < 0.2 * (top / 2 - r.heights[-1]):
         evidence = (
-            f"Over its last {top / 2:.3g} of descent, the run climbed only {regained:.3g} in all, "
+            f"Over its last {_round(top / 2)} of descent, the run climbed only {_round(regained)} in all, "
             "so it slid into the nearest valley."
         )
         yield Finding("cooled too fast", evidence, advice)
@@ -215,7 +224,7 @@ def _too_small(r: _Record) -> Iterator[Finding]:
         yield Finding(
             "steps too small",
             f"{r.acceptance:.0%} of the changes were accepted, yet the energy only drifted, by "
-            f"about {_quantile(np.abs(steps), 0.5):.2g} a step.",
+            f"about {_round(_quantile(np.abs(steps), 0.5))} a step.",
             "Try steps ten times as large.",
         )
 
@@ -227,8 +236,8 @@ def _never_froze(r: _Record) -> Iterator[Finding]:
         yield Finding(
             "never froze",
             f"Near the end, {r.last_passed:.0%} of the uphill proposals still passed, and the "
-            f"energy still ranged over {np.ptp(end):.3g}.",
-            f"End colder than T = {r.T[-1]:.3g}: try a hundredth of that.",
+            f"energy still ranged over {_round(np.ptp(end))}.",
+            f"End colder than T = {_round(r.T[-1])}: try a hundredth of that.",
         )
 
 
@@ -236,9 +245,9 @@ def _improving(r: _Record) -> Iterator[Finding]:
     n = min(2 * r.tenth, len(r.heights) // 3)
     records = np.minimum.accumulate(r.heights)[-n - 1 :]
     gain, times = records[0] - records[-1], np.count_nonzero(np.diff(records))
-    if gain > 0.02 * r.descent and times >= (3 if n > 100 else 2):
+    if gain > 0.02 * r.descent and times >= min(3, n / 40):
         yield Finding(
             "still improving",
-            f"The best energy fell {times:,} times in the last {n:,} proposals, by {gain:.3g} in all.",
+            f"The best energy fell {times:,} times in the last {n:,} proposals, by {_round(gain)} in all.",
             "Make the run several times as long.",
         )

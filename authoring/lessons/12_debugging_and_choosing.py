@@ -18,6 +18,7 @@
 import math
 from timeit import timeit
 
+import matplotlib.pyplot as plt
 import numpy as np
 from scipy import optimize
 
@@ -52,6 +53,7 @@ def examine(start, energy, move, temperatures):
     run = anneal(np.array(start, dtype=float), energy, move, temperatures, rng=0)
     print(f"best energy {run.best_energy:.2f}")
     run.plot()
+    plt.show()
     return diagnose(run)
 
 
@@ -60,7 +62,7 @@ start, move, cooling = [400, 0.3], steps(30, 0.01), exponential_schedule(30, 0.0
 examine(start, energy, move, cooling)
 
 # %% [markdown]
-# Learn this shape. The energy is restless, then falls, then lies flat, at 2.85 or so. The share accepted starts high and sinks towards zero.
+# Learn this shape. The energy falls, stays restless for a while, and calms down at about 2.85. The share accepted starts high and sinks towards zero.
 #
 # One run is not evidence, so we will judge each cure on five seeds.
 
@@ -85,7 +87,7 @@ def five_runs(start, energy, move, temperatures):
 Clinic()
 
 # %% [markdown]
-# **Move** the last temperature down until the finding goes, then on to `1e-30`. Go back to `0.0001`, and lower the first temperature to 0.01.
+# **Move** the last temperature down until the finding goes, and on to 0.0001. Cut the proposals to 100. Put them back, and lower the first temperature to 0.01.
 #
 # **Explain:** a run that *never froze* still accepts freely at the end, so a good best is luck. One that *cooled too fast* does all
 # its work in a moment. One that *started too cold* accepts almost nothing from the first, and stays in the trap.
@@ -118,7 +120,8 @@ examine(start, energy, steps(3000, 1), cooling)
 
 # %% [markdown]
 # The energy is a staircase of a few lucky hits. Nearly every rise dwarfs $T$, which could mean that $T$ is too low or that the rises are
-# too high, so `diagnose` offers both. Try each. Then find the opposite fault in the demo above, with a step of 0.003.
+# too high, so `diagnose` offers both. Below, heat makes things worse, and shorter steps cure it.
+# For the opposite fault, set the demo's step to 0.003: everything is accepted, and nothing is gained.
 
 # %%
 five_runs(start, energy, steps(3000, 1), 1000 * cooling)  # hotter
@@ -158,15 +161,20 @@ with np.errstate(invalid="ignore"):
 # A step made $\sigma$ negative, and its logarithm is NaN, "not a number". `anneal` rejects such proposals, so the traces hide them.
 # Here they only waste time, but elsewhere they may hide the very region that you want. Search for $\ln \sigma$, which can take any value.
 
+
 # %%
-on_log_scale = lambda X: with_sigma([X[0], X[1], math.exp(X[2])])  # noqa: E731
-diagnose(anneal(np.array([400, 0.3, 3]), on_log_scale, steps(30, 0.01, 0.3), cooling / 10, rng=0))
+def on_log_scale(X):
+    return with_sigma([X[0], X[1], math.exp(X[2])])
+
+
+run = anneal(np.array([400, 0.3, 3]), on_log_scale, steps(30, 0.01, 0.3), cooling / 10, rng=0)
+print(f"best energy {run.best_energy:.2f}, with {run.invalid} proposals lost")
 
 # %% [markdown]
 # ### 6. Too many parameters
 #
 # Fifty people each have their own $A$ and $k$, and we anneal all 100 numbers at once. To know the answer, we give everyone the same
-# measurements: the mean energy should be 2.85.
+# measurements: the total energy should be $50 \times 2.85 \approx 143$.
 
 
 # %%
@@ -177,7 +185,7 @@ def ward(X):  # one row for each person
 examine([start] * 50, ward, move, cooling)
 
 # %% [markdown]
-# That is well above $50 \times 2.85 = 143$. A step that helps some people harms others, and a schedule that suited two parameters is a
+# It ends five times too high. A step that helps some people harms others, and a schedule that suited two parameters is a
 # quench for a hundred. You can pay with a far longer run. It is better to shrink the problem: these people share no parameter, so fit each alone,
 # as the healthy run did.
 #
@@ -266,7 +274,7 @@ source(best_within)
 # | grid | tries evenly spaced points | `expand.grid` |
 # | BFGS | follows the slope, which it estimates from extra evaluations | `optim` |
 # | Nelder–Mead | tumbles a simplex of points downhill | `optim` |
-# | evolution | SciPy's `differential_evolution`: breeds new points from a population | `DEoptim` |
+# | evolution | SciPy's `differential_evolution`: breeds new points from a population, here of five for each variable | `DEoptim` |
 # | `anneal` | moves one coordinate at a time, and cools from 10 to 0.01 | `optim`, with `"SANN"` |
 # | `dual_annealing` | SciPy's annealer, with a local search built in | `GenSA` |
 # | `minimize` | this course's annealer, with a local search built in | |

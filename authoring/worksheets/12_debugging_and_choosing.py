@@ -123,8 +123,9 @@ check("stock_move", stock_move)
 # ## 4. Cure a run
 # *Core, 12 minutes.*
 #
-# Here is Rastrigin's function in other units, with three bad settings. Its minimum is 0, and its second-best dips are near 1,000.
-# Change the three numbers and run the cell again, until the run is healthy. One fault can hide another.
+# Here is Rastrigin's function in other units, with bad settings. Its minimum is 0, and its second-best dips are near 1,000.
+# Change the three numbers and run the cell again, until the run ends in the best dip. `diagnose` will take you only part of the way.
+# In the usual units the dips are 1 apart: how far apart are they here, and can one step reach the next?
 
 
 # %%
@@ -141,7 +142,7 @@ def treat(first, last, step, seed=0):
 
 
 # %%
-trial = treat(first=1, last=0.5, step=0.1)
+trial = treat(first=1, last=0.1, step=8)
 trial.plot()
 print(f"best energy {trial.best_energy:.0f}")
 diagnose(trial)

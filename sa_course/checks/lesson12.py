@@ -139,7 +139,13 @@ def cure(answer: Any) -> str:
     "    return np.median([min(___) for values in logs])",
 )
 def fair_score(answer: Callable[..., Any]) -> str:
-    logs = [[9, 4, 6, 3, 1], [8, 7, 5, 2], [40, 30, 35, 20, 0, 0], [6, 1], [12, 11, 10, 0.5]]
+    logs: list[Any] = [
+        [9, 4, 6, 3, 1],
+        [8, 7, 5, 2],
+        [40, 30, 35, 20, 0, 0],
+        [6, 2.5],
+        [12, 11, 10, 0.5],
+    ]
     for budget in (3, 1, 4):
         bests = [min(values[:budget]) for values in logs]
         usual = [

@@ -43,7 +43,7 @@ class Clinic(Demo):
     def controls(self) -> Controls:
         return {
             "first": log_slider("First T", 30, 0.01, 1000),
-            "ratio": stops("Last T ÷ first T", 0.5, [1e-30, 1e-8, 1e-4, 0.01, 0.1, 0.5]),
+            "ratio": stops("Last T ÷ first T", 0.5, [1e-8, 1e-4, 0.001, 0.01, 0.1, 0.5]),
             "step": log_slider("Step", 1, 0.003, 100),
             "n": stops("Proposals", 3000, [100, 300, 1000, 3000, 10_000]),
         }
