@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -140,6 +141,18 @@ def parse_table(
             )
         row[:] = (row + [""] * width)[:width]
     return Table(source, delimiter, header[:width], rows, numbers[1:])
+
+
+def numbers_per_row(text: str) -> int:
+    """Return how many numbers a usual row holds, to tell a header of unknown names from a title."""
+
+    def count(line: str, delimiter: str) -> int:
+        cells: list[str] = next(_reader([line[:100_000]], delimiter), [])
+        return sum(bool(DECIMAL.fullmatch(cell.strip())) for cell in cells)
+
+    lines = text.split("\n")[: 2 * TITLE_LINES]
+    counts = [max(count(line, delimiter) for delimiter in DELIMITERS) for line in lines]
+    return statistics.median_high([n for n in counts if n] or [0])
 
 
 def _reader(lines: list[str], delimiter: str) -> Any:

@@ -1,0 +1,156 @@
+"""Lesson 11's problems over many seeds, and against published results.
+
+Every run makes a fixed number of proposals, so only the seconds depend on the machine.
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from benchmarks.common import OUTSIDE_DATA, print_table
+from sa_course import anneal, exponential_schedule
+from sa_course.data.networks import read_network
+from sa_course.problems.community import any_size_step, meadow
+from sa_course.problems.modules import ModuleSearch, find_modules, modularity, planted_network
+from sa_course.problems.reserve import (
+    Region,
+    best_buys,
+    design_reserve,
+    exact_reserve,
+    simulated_region,
+)
+from sa_course.validation import Array
+
+Rows = Iterator[list[object]]
+
+# Binary and weighted modularity, from Beckett (2016).
+PUBLISHED = {
+    "olesen2002flores": (0.444444, 0.496935),
+    "Safariland": (0.557528, 0.430410),
+    "memmott1999": (0.341931, 0.304566),
+}
+MARXAN_OPTIMUM = 95_722_060.31  # with no charge for the boundary
+MARXAN_PROPOSALS = 1_000_000
+
+
+def repeat(job: Callable[[int], float], seeds: int) -> tuple[Array, str]:
+    """Return each seed's result, and the mean seconds that one took."""
+    start = time.perf_counter()
+    results = np.array([job(seed) for seed in range(seeds)])
+    return results, f"{(time.perf_counter() - start) / seeds:.2f}"
+
+
+def community() -> Rows:
+    yield ["Equilibrium: proposals", "Within 0.001, of 20", "Worst error", "Seconds a run"]
+    plants = meadow()
+    exact = np.linalg.solve(plants.A, plants.r)
+    for n in (5000, 20_000):
+
+        def error(seed: int, n: int = n) -> float:
+            schedule = exponential_schedule(1, 1e-10, n)
+            run = anneal(np.ones(4), plants.imbalance, any_size_step, schedule, rng=seed)
+            return np.abs(run.best - exact).max()
+
+        errors, seconds = repeat(error, 20)
+        yield [f"{n:,}", (errors <= 1e-3).sum(), f"{errors.max():.1e}", seconds]
+
+
+def _reserve_row(name: str, region: Region, seeds: int, **options: Any) -> list[object]:
+    optimum = region.price(exact_reserve(region))
+    prices, seconds = repeat(lambda s: design_reserve(region, rng=s, **options).price, seeds)
+    gaps = 100 * (prices / optimum - 1)
+    within = f"{(gaps <= 1).sum()} of {seeds}"
+    return [name, f"{optimum:g}", within, f"{gaps.mean():.2f}", f"{gaps.max():.2f}", seconds]
+
+
+def reserve() -> Rows:
+    yield ["Reserve", "milp", "Within 1%", "Mean gap (%)", "Worst gap (%)", "Seconds a run"]
+    yield _reserve_row("the lesson's, annealed", simulated_region(), 20)
+    yield _reserve_row("the lesson's, greedy", simulated_region(), 20, temperatures=[0] * 100_000)
+    for seed in (2, 3, 4):
+        yield _reserve_row(f"landscape {seed}, annealed", simulated_region(rng=seed), 3)
+
+
+def planted() -> Rows:
+    yield ["Planted network", "Planted Q", "Reached, of 20", "Mean Q", "Lowest Q", "Seconds a run"]
+    links, plants, pollinators = planted_network()
+    goal, search = modularity(links, plants, pollinators), ModuleSearch(links)
+    greedy = search.start, search.energy, search.move, [0] * 30_000
+    for name, job in {
+        "annealed": lambda seed: find_modules(links, rng=seed).Q,
+        "greedy": lambda seed: -anneal(*greedy, rng=seed).best_energy,
+    }.items():
+        Q, seconds = repeat(job, 20)
+        reached = (Q >= goal - 1e-9).sum()
+        yield [name, f"{goal:.4f}", reached, f"{Q.mean():.4f}", f"{Q.min():.4f}", seconds]
+
+
+def networks() -> Rows:
+    yield ["Network", "Links", "Published Q", "Best of 5", "Runs within 0.002", "Seconds for all 5"]
+    for name, published in PUBLISHED.items():
+        counts = read_network(OUTSIDE_DATA / "networks" / f"{name}.csv").links
+        for kind, links, goal in zip(
+            ("binary", "weighted"), (counts > 0, counts), published, strict=True
+        ):
+            Q, seconds = repeat(lambda seed, links=links: find_modules(links, rng=seed).Q, 5)
+            within = (Q >= goal - 0.002).sum()
+            yield [name, kind, f"{goal:.6f}", f"{Q.max():.6f}", within, f"{5 * float(seconds):.1f}"]
+
+
+def read_marxan() -> tuple[Region, float]:
+    """Return the units that are open to choice, as one row of cells, and the locked-in cost."""
+    units, features, found = (
+        np.genfromtxt(OUTSIDE_DATA / "marxan" / name, delimiter=",", names=True, encoding="utf-8")
+        for name in ("pu.dat", "spec.dat", "puvspr.dat")
+    )
+    row, column = ({id: i for i, id in enumerate(table["id"])} for table in (features, units))
+    amounts = np.zeros((len(features), len(units)))
+    for feature, unit, amount in found[["species", "pu", "amount"]]:
+        amounts[row[feature], column[unit]] += amount
+    locked, free = units["status"] == 2, units["status"] < 2
+    targets = np.maximum(features["prop"] * amounts.sum(axis=1) - amounts @ locked, 0)
+    region = Region([units["cost"][free]], amounts[:, None, free], targets)
+    return region, units["cost"][locked].sum()
+
+
+def marxan() -> Rows:
+    yield ["Marxan example", "Cost", "Gap (%)", "Gap above locked-in (%)", "Targets met", "Seconds"]
+    region, locked = read_marxan()
+
+    def row(name: str, job: Callable[[], Array]) -> list[object]:
+        start, chosen = time.perf_counter(), job()
+        seconds, cost = time.perf_counter() - start, locked + region.price(chosen)
+        gaps = (100 * (cost - MARXAN_OPTIMUM) / (MARXAN_OPTIMUM - base) for base in (0, locked))
+        met = f"{(region.missing(chosen) == 0).sum()} of {len(region.targets)}"
+        return [name, f"{cost:,.0f}", *(f"{gap:.2f}" for gap in gaps), met, f"{seconds:.1f}"]
+
+    yield row("greedy choice", lambda: best_buys(region))
+    for seed in range(5):
+        yield row(
+            f"annealed, seed {seed}",
+            lambda seed=seed: design_reserve(region, proposals=MARXAN_PROPOSALS, rng=seed).chosen,
+        )
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (community, reserve, planted, networks, marxan)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
+    names = parser.parse_args().parts or list(parts)
+    if unknown := set(names) - set(parts):
+        parser.error(f"unknown part: {', '.join(unknown)}")
+    for name in names:
+        if name in ("networks", "marxan") and not (OUTSIDE_DATA / name).is_dir():
+            print(
+                f"\nSkipped {name}: not in {OUTSIDE_DATA}. SA_COURSE_DATA can name another folder."
+            )
+            continue
+        rows = parts[name]()
+        print_table(list(map(str, next(rows))), rows)
+
+
+if __name__ == "__main__":
+    main()
