@@ -54,7 +54,7 @@ def _default(block: NotebookNode, slide: list[NotebookNode], leads: bool) -> str
         return "continue"  # a heading is never left alone
     if not slide or prose.startswith("#"):
         return "slide"
-    if EXPLAIN in prose or (PREDICT in prose and len(slide) > 1):
+    if EXPLAIN in prose or (PREDICT in prose and sum(map(_lines, slide)) > 3):
         return "subslide"
     if PREDICT in last and not prose:
         return "fragment"  # the class answers before it sees the result

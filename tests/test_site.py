@@ -88,6 +88,12 @@ def test_a_demo_waits_for_the_prediction_and_points_to_the_gallery():
     assert "Explain" in answer.get_text() and "Explain" not in question.get_text()
 
 
+def test_a_prediction_leaves_room_for_its_result():
+    assert (
+        words(prose("row\n" + "| row\n" * 9 + "\n**Predict:** p"), code("x"))[1] == "Predict: p x"
+    )
+
+
 def test_links_lead_to_the_site_or_become_text():
     cell = prose("[sheet](../exercises/08_x.ipynb) and [SciPy](https://scipy.org)")
     on_site = [a["href"] for a in slides(cell, on_site=True)[0].select("a")]
