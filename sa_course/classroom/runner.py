@@ -100,7 +100,8 @@ def _run(statement: Statement, namespace: dict[str, Any]) -> str:
             compile(ast.Module([statement.node], []), f"<cell {statement.cell}>", "exec"), namespace
         )
     except BaseException as error:
-        return f"{type(error).__name__}: {error}"[:500]
+        detail = error.msg if isinstance(error, SyntaxError) else error
+        return f"{type(error).__name__}: {detail}"[:500]
     return ""
 
 
