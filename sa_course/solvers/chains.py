@@ -28,7 +28,7 @@ class Chains:
 
     def anneal(self, temperatures: Array, rng: np.random.Generator) -> None:
         """At each temperature, propose a change of each coordinate in turn."""
-        x, steps, shape = self.x, self.steps, (len(temperatures), *self.x.shape)
+        x, shape = self.x, (len(temperatures), *self.x.shape)
         heat = np.broadcast_to(temperatures.reshape(-1, *[1] * x.ndim), shape)
         jumps = np.tan(np.pi * (rng.random(shape) - 0.5))  # Cauchy: mostly short, some very long
         draws: list[Any] = [
@@ -37,22 +37,27 @@ class Chains:
             thresholds(heat, rng),
         ]
         where: Any = np.where
+        here, steps = list(x.copy()), list(self.steps)
         if x.ndim == 1:  # for one chain, plain Python numbers are several times quicker
             where, draws = _where, [draw.tolist() for draw in draws]
+            here, steps = x.tolist(), self.steps.tolist()
         for sweep in zip(*draws, strict=True):
-            for i, (jump, leap, threshold) in enumerate(zip(*sweep, strict=True)):
-                (low, high), old = self.sides[i], x[i] * 1
+            for i, ((low, high), jump, leap, threshold) in enumerate(
+                zip(self.sides, *sweep, strict=True)
+            ):
                 if low == high:
                     continue
                 shift = jump * (leap or steps[i])
-                new = low + (high - low) * _reflect((old - low) / (high - low) + shift)
-                x[i] = where(new < high, new, high)  # rounding can overshoot
+                new = low + (high - low) * _reflect((here[i] - low) / (high - low) + shift)
+                x[i] = new = where(new < high, new, high)  # rounding can overshoot
                 energy = self.f(x)
                 accept = energy <= self.energy + threshold
-                x[i], self.energy = where(accept, x[i], old), where(accept, energy, self.energy)
+                x[i] = here[i] = where(accept, new, here[i])
+                self.energy = where(accept, energy, self.energy)
                 if not leap:
                     step = steps[i] * where(accept, GROW, SHRINK)
                     steps[i] = where((step > 1e-12) & (step < 0.5), step, steps[i])
+        self.steps = np.array(steps)
 
 
 def _reflect(position: Any) -> Any:
