@@ -327,9 +327,10 @@ yarrow,0,9,1,4
 foxglove,8,0,0,0
 hogweed,0,6,0,11
 """)
-# %%
-
 network = read_network(my_file)  # for your own: read_network("visits.csv")
+network
+
+# %%
 modules = find_modules(network.links > 0, rng=0)  # leave out "> 0" to weigh links by their counts
 print(modules)
 for label in np.unique(modules.plants):
