@@ -3,7 +3,6 @@
 import copy
 import math
 import sys
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -62,8 +61,7 @@ def anneal(
                 proposal = move(state, rng)
             else:  # often at first, then rarely: report, and check the move
                 next_pause += min(1 + done // 4, 256)
-                if threading.current_thread() is threading.main_thread():  # or it litters cells
-                    progress.show(done, lowest)
+                progress.show(done, lowest)
                 if done and callback and callback(run("running")):
                     reason = "callback"
                     break

@@ -1,6 +1,7 @@
 """What every long run shares: a progress bar, and an Interrupt that loses nothing."""
 
 import sys
+import threading
 from types import TracebackType
 from typing import Self
 
@@ -17,6 +18,8 @@ class Progress:
 
     def show(self, done: float, best: float) -> None:
         """Report how much of the total is done, and the best energy so far."""
+        if threading.current_thread() is not threading.main_thread():
+            return  # its bar would land in whichever cell is running
         self._bar.set_postfix_str(f"best {best:.6g}", refresh=False)
         self._bar.update(min(done, self._bar.total) - self._bar.n)
 

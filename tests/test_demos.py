@@ -1,3 +1,4 @@
+import gc
 import io
 
 import pytest
@@ -43,3 +44,16 @@ def test_an_error_shows_in_the_demo_and_then_clears():
     demo = TuneRecuit(annealer=annealer).set(Tinit=1000)
     assert "ValueError: &lt;too hot&gt;" in demo.widget.children[-1].value
     assert demo.set(Tinit=1).error is None
+
+
+def test_dragging_keeps_no_objects_alive():
+    demo = DEMOS[0]()
+
+    def alive_after(moves):
+        for move in range(moves):
+            demo.set(frame=move % 100, seed=1 + move // 50 % 2)
+        gc.collect()
+        return len(gc.get_objects())
+
+    before = alive_after(100)
+    assert alive_after(100) < before + 100

@@ -149,7 +149,7 @@ five_runs(start, energy, steps(30, 0.01), cooling)
 # Now we fit $\sigma$ too, which adds $12 \ln \sigma$ to the energy. (`errstate` hides numpy's warning, which is easily missed anyway.)
 
 
-# %%
+# %% tags=["continue"]
 def with_sigma(X):
     return 12 * np.log(X[2]) + energy(X[:2]) * (30 / X[2]) ** 2
 

@@ -22,7 +22,7 @@ STILL = """<style>
 .jp-OutputArea:has(.sa-still):not(:has(.sa-demo)) .jupyter-widgets {{ display: none }}
 .jp-OutputArea:has(.jupyter-widgets):not(:has(.sa-demo)) .sa-still {{ display: block !important }}
 </style><div class="sa-still" style="display: none"><img alt="{text}" src="data:image/png;base64,{png}">
-<p><i>This is a still picture. Run the cell to get the sliders back.</i></p></div>"""
+<p><i>This is a still picture. Run the cell to bring it back to life.</i></p></div>"""
 
 
 class Demo:
