@@ -20,6 +20,7 @@ _ELSEWHERE = {
     "solve_tsp": "solvers.tsp",
     "load_hemlock": "data.hemlock",
     "fit_hemlock": "problems.hemlock",
+    "read_network": "data.networks",
     "diagnose": "diagnosis",
     "check": "checks",
     "hint": "checks",

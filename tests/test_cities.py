@@ -61,6 +61,8 @@ def test_a_table_reads_the_same_however_it_was_saved(read, text):
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
         ("x\ty\n1,200\t5\n", "decimals or thousands"),
+        ("x;y\n1.200;5\n", "decimals or thousands"),
+        ("name,x,y\na,1,2\nb,3,4\nTotal,4,6\n", "line 4: 'Total'"),
         ("x;y\n1,5;1.200\n", "one decimal mark"),
         ("x,y,X\n1,2,3\n", "two columns named 'x'"),
         ("1,2\n3,4\n", "needs a header"),

@@ -318,7 +318,7 @@ module_map(right, shuffled, noise.plants, noise.pollinators)
 import tempfile
 from pathlib import Path
 
-from sa_course.data.networks import read_network
+from sa_course import read_network
 
 my_file = Path(tempfile.mkdtemp()) / "visits.csv"
 my_file.write_text("""plant,bumblebee,hoverfly,honeybee,beetle

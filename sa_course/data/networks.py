@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from sa_course.data.table import DECIMAL, GROUPED, heading, numbers_per_row, parse_table, read_text
+from sa_course.data.table import DECIMAL, TOTALS, heading, numbers_per_row, parse_table, read_text
 from sa_course.validation import Array
 
 CORNERS = ("", "id", "name", "plant", "plants", "species", "host", "site")
-TOTALS = ("total", "totals", "grandtotal", "sum")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,16 +47,6 @@ def read_network(path: str | PathLike[str]) -> Network:
     if not columns:
         raise ValueError(f"{source} has only one column. It needs {wanted}.")
     links = table.numbers(columns, dict.fromkeys(columns, (0, math.inf)))
-    pointed = [row[c] for row in table.rows for c in columns if "." in row[c]]
-    if (
-        table.delimiter == ";"
-        and pointed
-        and all(GROUPED.fullmatch(p.replace(".", ",")) for p in pointed)
-    ):
-        raise ValueError(
-            f"{source}: the point in {pointed[0]!r} could mark decimals or thousands. "
-            "Use a decimal comma, and no grouping."
-        )
     return Network(plants, pollinators, links)
 
 

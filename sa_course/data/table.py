@@ -19,7 +19,8 @@ MAX_BYTES = 100_000_000
 DELIMITERS = "\t;,| "
 TITLE_LINES = 50  # how far down the header may be
 DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
-GROUPED = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+TOTALS = ("total", "totals", "grandtotal", "sum")
 
 
 def read_text(path: str | PathLike[str]) -> str:
@@ -81,14 +82,18 @@ class Table:
             raise fault(
                 commas[0], "Other numbers have a point. Use one decimal mark, and no grouping."
             )
-        if commas and self.delimiter != ";" and all(GROUPED.fullmatch(flat[i]) for i in commas):
-            raise fault(
-                commas[0], "That comma could mark decimals or thousands. Use a point, or none."
+        low, high = np.transpose([(ranges or {}).get(c, (-math.inf, math.inf)) for c in columns])
+        mark = "." if self.delimiter == ";" else ","  # where it usually groups thousands
+        marked = [index for index, cell in enumerate(flat) if mark in cell]
+        if marked and high.min() > 1000 and all(GROUPED.fullmatch(flat[i]) for i in marked):
+            other = "comma" if mark == "." else "point"
+            advice = (
+                f"Its {mark!r} could mark decimals or thousands. Use a decimal {other}, or none."
             )
+            raise fault(marked[0], advice)
         values = np.array([float(cell.replace(",", ".")) for cell in flat]).reshape(
             -1, len(columns)
         )
-        low, high = np.transpose([(ranges or {}).get(c, (-math.inf, math.inf)) for c in columns])
         for index in np.flatnonzero(
             ~np.isfinite(values) | (values < low) | (values > high)
         ).tolist():
@@ -139,6 +144,8 @@ def parse_table(
                 f"{source}, line {line}: more values than the header's {width} columns. "
                 f"Put quotes round any value that holds {delimiter!r}, or name the extra column."
             )
+        if heading(label := next(filter(None, row))) in TOTALS:
+            raise ValueError(f"{source}, line {line}: {label!r} would count as data. Delete it.")
         row[:] = (row + [""] * width)[:width]
     return Table(source, delimiter, header[:width], rows, numbers[1:])
 
