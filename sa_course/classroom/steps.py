@@ -25,7 +25,7 @@ def plan(
     spare = {s for s in statements if isinstance(s.node, ast.If) and ast.dump(s.node) in demos}
     spare = {s for s in spare if "check" in _names(s)} | set(filter(_checked, statements))
     needed = {*variables.values()}.union(*(_names(s) for s in statements if s not in spare))
-    spare = {s for s in spare if not _names(s, ast.Store) & needed}
+    spare = {s for s in spare if not _names(s, ast.Store) & needed - {"_"}}
     needed = needed.union(*(_names(s) for s in statements if s not in spare))
 
     steps: list[Statement | str] = []
