@@ -11,6 +11,7 @@ dependencies:
   - nbval>=0.11
   - numba>=0.60
   - numpy>=1.26
+  - psutil>=5.9
   - scipy>=1.12
   - tqdm>=4.66
   - pip
