@@ -260,11 +260,13 @@ plots.legend(ax)
 BeamDesign()
 
 # %% [markdown]
-# **Move** the span down, and then the load up. Each line on the left has the colour of its bar on the right, and the feasible
-# region is shaded. Leave the bracing on until the worksheet's challenge.
+# **Move** the span down to 1 m. Put it back to 2 m, and then raise the load to 100 kN. Each line on the left has the colour of
+# its bar on the right, and the feasible region is shaded. Leave the bracing on until the worksheet's challenge.
 #
 # **Explain:** the deflection grows as $\ell^3$, but the stress only as $\ell$. So long beams are sized by sagging, and short
-# ones by strength. At 10 kN the two change places near 1.3 m. Either way the optimum is in a *corner* of the feasible region.
+# ones by strength. At 10 kN the two change places near 1.3 m. The stress also takes over at a high load: on 2 m, above about 83 kN.
+# A heavier load needs a larger section, and enlarging it cuts the deflection faster than the stress.
+# Either way the optimum is in a *corner* of the feasible region.
 # The active constraints tell you which rule is worth negotiating.
 #
 # ### Several requirements in one error

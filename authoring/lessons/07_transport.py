@@ -185,7 +185,8 @@ print(sum(problem.feasible(plan) for plan in plans[1:]), "of 5000 are feasible")
 # ## Anneal it
 #
 # `anneal` takes a state of any kind, so a table will do. For the temperatures, measure what one move typically does to the cost.
-# We start there, and cool to a hundredth of it. (`problem.schedule(n)` follows this same recipe, and we use it later.)
+# We start there, and cool to a hundredth of it. (Later we use `problem.schedule(proposals)`. It has the same idea, but
+# takes its own, smaller sample of moves, so its first temperature differs somewhat from ours.)
 
 # %%
 changes = [problem.cost(cycle_move(start, rng)) - problem.cost(start) for _ in range(1000)]

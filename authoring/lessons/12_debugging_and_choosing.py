@@ -22,7 +22,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import optimize
 
-from sa_course import anneal, diagnose, exponential_schedule, plots
+from sa_course import anneal, diagnose, exponential_schedule, minimize, plots
 from sa_course.demos import source
 from sa_course.demos.lesson12 import HOURS, LEVELS, Clinic, Posterior, hessian
 from sa_course.problems.landscapes import quartic, rastrigin, rosenbrock
@@ -64,7 +64,7 @@ examine(start, energy, move, cooling)
 # %% [markdown]
 # Learn this shape. The energy falls, stays restless for a while, and calms down at about 2.85. The share accepted starts high and sinks towards zero.
 #
-# One run is not evidence, so we will judge each cure on five seeds.
+# One run is not evidence, so where luck could decide, we will try a cure on five seeds.
 
 
 # %%
@@ -87,10 +87,12 @@ def five_runs(start, energy, move, temperatures):
 Clinic()
 
 # %% [markdown]
-# **Move** the last temperature down until the finding goes, and on to 0.0001. Cut the proposals to 100. Put them back, and lower the first temperature to 0.01.
+# **Move** *Last T ÷ first T* down until the finding goes, and on to 0.0001. Cut *Proposals* to 100. Put them back to 3,000, and lower *First T* to 0.01.
 #
 # **Explain:** a run that *never froze* still accepts freely at the end, so a good best is luck. One that *cooled too fast* does all
 # its work in a moment. One that *started too cold* accepts almost nothing from the first, and stays in the trap.
+# That last run gets a second finding, *steps too large*, and "its descent was only 0": it began on the trap's floor, and never got lower.
+# From there, too little heat and too long a step look alike, so `diagnose` offers both. Here the step is fine.
 #
 # ### 2. The wrong search space
 #
@@ -121,7 +123,7 @@ examine(start, energy, steps(3000, 1), cooling)
 # %% [markdown]
 # The energy is a staircase of a few lucky hits. Nearly every rise dwarfs $T$, which could mean that $T$ is too low or that the rises are
 # too high, so `diagnose` offers both. Below, heat makes things worse, and shorter steps cure it.
-# For the opposite fault, set the demo's step to 0.003: everything is accepted, and nothing is gained.
+# For the opposite fault, go back to the demo. Put *First T* back to 30, then set *Step* to 0.003: everything is accepted, and nothing is gained.
 
 # %%
 five_runs(start, energy, steps(3000, 1), 1000 * cooling)  # hotter
@@ -171,6 +173,8 @@ run = anneal(np.array([400, 0.3, 3]), on_log_scale, steps(30, 0.01, 0.3), coolin
 print(f"best energy {run.best_energy:.2f}, with {run.invalid} proposals lost")
 
 # %% [markdown]
+# The answer is the same: 42.40 against 42.37 is only the luck of the run. What has gone is the waste.
+#
 # ### 6. Too many parameters
 #
 # Fifty people each have their own $A$ and $k$, and we anneal all 100 numbers at once. To know the answer, we give everyone the same
@@ -179,7 +183,7 @@ print(f"best energy {run.best_energy:.2f}, with {run.invalid} proposals lost")
 
 # %%
 def ward(X):  # one row for each person
-    return energy(X.T[:, :, None])  # numpy compares every row with every measurement
+    return energy(X.T[:, :, None])  # take on trust: it compares every row with every measurement
 
 
 examine([start] * 50, ward, move, cooling)
@@ -269,6 +273,8 @@ from sa_course.demos.race import best_within, race
 source(best_within)
 
 # %% [markdown]
+# Much model fitting is done in the language R, so the last column names the nearest tool there. You do not need it for this course.
+#
 # | Runner | What it does | In R |
 # |---|---|---|
 # | grid | tries evenly spaced points | `expand.grid` |
@@ -309,6 +315,14 @@ print(
 )
 
 # %% [markdown]
+# The course's own `minimize` does both jobs in one call. Do not confuse it with SciPy's `optimize.minimize`, just above, which takes a
+# *start* and only goes downhill from it. Ours takes *bounds*, a (low, high) pair for each variable, and searches all of that box.
+
+# %%
+lowest = minimize(quartic, [(-5, 5), (-5, 5)], max_evaluations=2000, rng=0)
+print(f"x = {lowest.x[0]:.2f}, energy {quartic(lowest.x):.3f}")
+
+# %% [markdown]
 # ## How sure? Annealing at T = 1
 #
 # The pharmacist also wants to know how far to trust $k$. By lesson 03, a walk at a fixed $T$ visits each state in proportion to
@@ -336,7 +350,8 @@ print(f"chain:   k from {low:.3f} to {high:.3f}")
 
 # %% [markdown]
 # There is a cheaper way. The **Hessian** is the table of the energy's second derivatives at the optimum: the sharper the valley, the
-# surer the estimate. The diagonal of its inverse holds the variances, and 95% of a bell curve lies within 1.96 standard deviations.
+# surer the estimate. Take on trust that the diagonal of its inverse (`np.linalg.inv`) holds the variances: you need no matrix algebra here.
+# And 95% of a bell curve lies within 1.96 standard deviations.
 
 # %%
 best = optimize.minimize(energy, [800, 0.15], method="Nelder-Mead").x
@@ -363,7 +378,7 @@ Posterior()
 # **Move** the temperature both ways. Then go back to 1, and narrow the prior.
 #
 # **Explain:** the width goes as $\sqrt{T}$, so it about doubles. Cooling shrinks the cloud to a point, which is all that annealing does, and why the spread of a
-# *cooled* run is no interval. A narrow prior drags the cloud towards 0.12. Its tilt shows a mild trade-off between $A$ and $k$.
+# *cooled* run is no interval. A narrow prior drags the cloud towards 0.12. The cloud's tilt shows a mild trade-off between $A$ and $k$.
 #
 # ## Which method?
 #

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sa_course.validation import Array
 
 THREE_FIGURES = 5e-3  # the relative error of a number rounded to three figures
+NEAR_MISS = 0.05  # a relative error that early rounding could explain
 SIGMAS = 5.5  # a right answer strays further less than once in ten million
 
 
@@ -142,9 +143,11 @@ def expect(
     for wrong, kind, message in usual:
         forbid(close(value, wrong, rtol), kind, f"{seen} {message}")
     as_array(got, np.shape(expected), what)
-    raise Mistake(
-        "wrong value", f"{seen} Work it through by hand, and keep at least three figures."
-    )
+    if close(value, expected, NEAR_MISS):
+        advice = "It is near, though. Work it through by hand, and keep at least three figures."
+    else:
+        advice = "Work it through by hand, one step at a time."
+    raise Mistake("wrong value", f"{seen} {advice}")
 
 
 def plausible(hits: float, trials: int, probability: float) -> bool:

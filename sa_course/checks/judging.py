@@ -22,6 +22,10 @@ ADVICE = {  # by a pattern in the error
     "NameError": "Check the spelling, and run the cells above: a restart forgets every name.",
     "math domain|positive input": "log needs a number above 0, and a long product rounds to 0: add logs instead.",
     r"xor|for \^": "In Python a power is `**`, not `^`.",
+    "between instances of ('list' and '(int|float)'|'(int|float)' and 'list')": "A list cannot be "
+    "compared with a number. Compare its values one by one, or compare its `max` or `min`.",
+    "operand.*'tuple'|multiply sequence|exactly one argument": "Is there a comma in a number? "
+    "Python reads 210,000 as two numbers. Write `210000` or `210_000`.",
 }
 
 

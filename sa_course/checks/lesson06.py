@@ -8,6 +8,7 @@ import numpy as np
 
 from sa_course.checks.annealers import judge_annealer
 from sa_course.checks.base import (
+    Mistake,
     as_array,
     as_pair,
     brief,
@@ -95,14 +96,17 @@ def pen_rules(answer: Callable[..., Any]) -> str:
     "                X, JX = ___, ___\n                L.append(X)\n    Xopt = min(L, key=J)",
 )
 def recuit_c(answer: Callable[..., Any]) -> str:
-    proposals, evaluated = set(), []
+    tested, evaluated = [], []
 
-    def G(X: Any) -> list[float]:
-        proposals.add(tuple(X))
+    def box(X: Any) -> list[float]:
         return [X[0] - 1, -1 - X[0], X[1] - 1, -X[1]]
 
+    def G(X: Any) -> list[float]:
+        tested.append(tuple(X))
+        return box(X)
+
     def J(X: Any) -> float:
-        evaluated.append(G(X))
+        evaluated.append(box(X))
         return -X[0] - X[1]
 
     def run(start: list[float], J: Callable[..., float] = J) -> Any:
@@ -111,7 +115,13 @@ def recuit_c(answer: Callable[..., Any]) -> str:
 
     judge_annealer(partial(answer, G=lambda X: [-1.0, -2.0, -3.0]))
     visited = as_array(as_pair(run([0.0, 0.5]), "Xopt, L")[1], (-1, 2), "L")
-    broken = np.max(evaluated, axis=0) > 0
+    proposals, broken = set(tested), np.max(evaluated, axis=0) > 0
+    forbid(
+        broken.any() and len(proposals) > 1 and proposals <= set(map(tuple, visited)),
+        "current point tested",
+        "G only ever sees points that you have already accepted, so the walk steps outside. "
+        "Test the proposal Y, not the current X.",
+    )
     forbid(
         broken.any() and not broken[0],
         "constraints left out",
@@ -130,7 +140,7 @@ def recuit_c(answer: Callable[..., Any]) -> str:
         "towards MaxTconst too: do not draw again, and do not leave the level.",
     )
     require(
-        all(max(G(X)) <= 0 for X in visited),
+        all(max(box(X)) <= 0 for X in visited),
         "infeasible point kept",
         "L holds a point that breaks a constraint. Reject such a proposal, and stay at X.",
     )
@@ -226,6 +236,15 @@ def beam_rules(answer: Callable[..., Any]) -> str:
             )
     advice = "You allow b = -10 and h = -200. Return [1] if either is zero or less."
     forbid(_allows(answer, [-10, -200], 10_000, 2000), "negative sizes", advice)
+    for X in ([0, 100], [10, 0]):
+        seen = f"With b = {X[0]} and h = {X[1]}, you"
+        advice = "Return [1] at once if b <= 0 or h <= 0: either is enough, and 0 counts."
+        try:
+            with np.errstate(divide="raise"):  # numpy would quietly give inf
+                allowed = _allows(answer, X, 10_000, 2000)
+        except (FloatingPointError, ZeroDivisionError):
+            raise Mistake("zero size", f"{seen} divide by zero. {advice}") from None
+        forbid(allowed, "zero size", f"{seen} allow the section. {advice}")
     return "Each limit is in the right place, for other loads and spans too."
 
 
@@ -257,7 +276,10 @@ def short_section(answer: Any) -> str:
         f"It holds, but is {excess:.1%} heavier than it need be. Give b and h a step size each, "
         "end colder, or make more proposals.",
     )
-    return f"It holds, and at {beam.mass(section):.2f} kg it is within 1% of the least mass."
+    return (
+        f"It holds, and at {beam.mass(section):.2f} kg it is within 1% of the least mass. "
+        "The active constraints are the stress and h/b ≤ 25."
+    )
 
 
 @exercise(

@@ -52,6 +52,12 @@ def route_lengths(answer: Callable[..., Any]) -> str:
 def draw_quantities(answer: Callable[..., Any]) -> str:
     def draw(n: int, m: int, rng: np.random.Generator) -> Array:
         pair = as_pair(answer(n, m, rng), "supply, demand")
+        forbid(
+            n != m and [np.size(part) for part in pair] == [m, n],
+            "supply and demand swapped",
+            f"With n = {n} and m = {m} you return {m} supplies and {n} demands. Return the supply "
+            "first, with a number for each of the n depots, and then the demand of the m clients.",
+        )
         supply, demand = as_array(pair[0], (n,), "supply"), as_array(pair[1], (m,), "demand")
         both = np.append(supply, demand)
         advice = "Every quantity must be a whole number. Round a share up, with `math.ceil`."

@@ -47,9 +47,17 @@ read_traces = multiple_choice(
 )
 def safe_energy(answer: Callable[..., Any]) -> str:
     for p, eaten, sown in ((0.2, 3, 10), (0.05, 51, 941), (0.9999, 0, 4)):
-        right = -eaten * math.log(p) - (sown - eaten) * math.log(1 - p)
+        first, second = -eaten * math.log(p), -(sown - eaten) * math.log(1 - p)
+        right = first + second
         usual = [
             (-right, "flipped sign", "The energy is minus the log-likelihood."),
+            (first - second, "flipped sign", "The second term needs its minus sign too."),
+            (second - first, "flipped sign", "The first term needs its minus sign too."),
+            (
+                right / math.log(10),
+                "log10",
+                "ln is the natural logarithm: `math.log`, not `log10`.",
+            ),
             (right - eaten * math.log(1 - p), "sown for spared", "Only sown - eaten were spared."),
         ]
         expect(answer(p, eaten, sown), right, usual, call=f"safe_energy({p}, {eaten}, {sown})")
@@ -61,6 +69,8 @@ def safe_energy(answer: Callable[..., Any]) -> str:
         seen = f"`safe_energy({p}, 3, 10)`"
         advice = f"{seen} takes a logarithm that does not exist. Test 0 < p < 1 first."
         forbid(math.isnan(got), "edge let through" if p in (0, 1) else "no wall", advice)
+        advice = f"{seen} gives -inf, the best energy of all. A wall is +inf: return math.inf."
+        forbid(got == -math.inf, "wall upside down", advice)
         advice = f"{seen} gives {brief(got)}, which a real energy could exceed. Return math.inf."
         require(got == math.inf, "wall too low", advice)
     return (
@@ -162,6 +172,11 @@ def fair_score(answer: Callable[..., Any]) -> str:
                 "one too many",
                 "`values[:budget]` already holds `budget` values.",
             ),
+            (
+                np.median([min(values[: max(budget - 1, 1)]) for values in logs]),
+                "one too few",
+                "A slice stops before its end, so the first `budget` values are `values[:budget]`.",
+            ),
         ]
         got = answer([list(values) for values in logs], budget)
         expect(got, np.median(bests), usual, call=f"fair_score({logs}, {budget})")
@@ -191,7 +206,11 @@ pick_method = multiple_choice(
 )
 def upper_limit(answer: Callable[..., Any]) -> str:
     def limit(sown: int, rng: np.random.Generator) -> float:
-        return as_number(answer(lambda p: -sown * math.log(1 - p) if 0 < p < 1 else math.inf, rng))
+        def energy(state: Any) -> float:
+            p = np.asarray(state).item()  # a number, or an array of one
+            return -sown * math.log(1 - p) if 0 < p < 1 else math.inf
+
+        return as_number(answer(energy, rng))
 
     for sown, chains in ((10, 6), (30, 2)):
         rng = np.random.default_rng(sown)
@@ -201,6 +220,8 @@ def upper_limit(answer: Callable[..., Any]) -> str:
         )
         seen = f"With none of {sown} seeds eaten, you get about {got:.3f}, not {exact:.3f}."
         slack = 0.11 if sown == 10 else 0.2  # over five standard deviations of a right answer
+        advice = "`np.percentile` counts from 0 to 100: ask for 95, not 0.95. If you did, is T 1?"
+        forbid(0 < got < 0.012 * exact, "share for percentile", f"{seen} {advice}")
         advice = "Keep T at 1 throughout, and take the 95th percentile."
         forbid(got < (1 - slack) * exact, "too narrow", f"{seen} {advice}")
         advice = (

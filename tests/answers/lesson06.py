@@ -34,7 +34,7 @@ def loop(fault):
                 Y = neighbour(L[-1], Ampli, rng)
                 while fault == "draws again" and max(G(Y)) > 0:
                     Y = neighbour(L[-1], Ampli, rng)
-                if max(G(Y)) <= 0:
+                if max(G(L[-1] if fault == "tests X" else Y)) <= 0:
                     L += [Y] if Metropolis(J(Y), J(L[-1]), T, rng=rng) else []
                 elif fault == "breaks":
                     break
@@ -61,6 +61,10 @@ def beam_without(name):
     ]
 
 
+def guarded(guard):
+    return lambda X, load, span: [1] if guard(*X) else beam_without(None)(X, load, span)
+
+
 def buckling(b, h, span):
     return 16.94 * h * b**3 / 6 * (210e3 * 81e3) ** 0.5 / span**2
 
@@ -71,7 +75,10 @@ RIGHT = {
     "recuit_c": [RecuitC, walled(), loop(None)],
     "too_good": ["C"],
     "penalised": [lambda X, J, G, w: J(X) + np.dot(w, np.clip(G(X), 0, None) ** 2)],
-    "beam_rules": [lambda X, load, span: np.array(Beam(load, span).constraints(X))],
+    "beam_rules": [
+        lambda X, load, span: np.array(Beam(load, span).constraints(X)),
+        guarded(lambda b, h: min(b, h) <= 0),
+    ],
     "short_section": [(7.43, 185.6), Beam(40_000, 1000).lightest()],
     "buckling_load": [buckling],
 }
@@ -96,6 +103,7 @@ WRONG = {
         ("start not checked", walled(checks_start=False)),
         ("constraints left out", walled(constraints=2)),
         ("J called outside", walled(calls_J_first=True)),
+        ("current point tested", loop("tests X")),
         ("loop counts", loop("draws again")),
         ("loop counts", loop("breaks")),
         ("boundary refused", loop("strict")),
@@ -115,6 +123,10 @@ WRONG = {
         ("lower limit of h / b", beam_without("h/b ≥ 6")),
         ("upper limit of h / b", beam_without("h/b ≤ 25")),
         ("negative sizes", beam_without(None)),
+        ("zero size", guarded(lambda b, h: b < 0 or h < 0)),
+        ("zero size", guarded(lambda b, h: b <= 0 and h <= 0)),
+        ("zero size", guarded(lambda b, h: b <= 0)),
+        ("zero size", guarded(lambda b, h: b < 0 and h < 0)),
     ],
     "short_section": [
         ("infeasible", Beam().lightest()),

@@ -78,6 +78,7 @@ WRONG = {
     ],
     "draw_quantities": [
         ("supply falls short", lambda n, m, rng: (rng.integers(30, 90, n), rng.integers(1, 20, m))),
+        ("supply and demand swapped", lambda n, m, rng: topped_up(n, m, rng)[::-1]),
         ("fractions", lambda n, m, rng: (1000 + rng.random(n), rng.integers(1, 9, m))),
         ("empty place", lambda n, m, rng: ([1000] * n, rng.integers(9, size=m))),
         ("generator not used", lambda n, m, rng: ([1000] * n, [5] * m)),

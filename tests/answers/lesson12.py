@@ -23,9 +23,9 @@ def in_place(stock, rng):
     return stock
 
 
-def walk(T=1, percentile=95, candidates=False):
+def walk(T=1, percentile=95, candidates=False, start=0.5):
     def upper_limit(energy, rng):
-        p, states = 0.5, []
+        p, states = start, []
         for step in rng.uniform(-0.2, 0.2, 10_000).tolist():
             candidate = p + step
             if Metropolis(energy(candidate), energy(p), T, rng=rng):
@@ -43,13 +43,17 @@ RIGHT = {
     "cure": [(20_000, 50, 60), np.array([5000, 100, 70])],
     "fair_score": [lambda logs, n: statistics.median(sorted(log[:n])[0] for log in logs)],
     "pick_method": ["b"],
-    "upper_limit": [walk()],
+    "upper_limit": [walk(), walk(start=np.array([0.5]))],
 }
 WRONG = {
     "read_traces": [("chose a", "a")],
     "safe_energy": [
         ("no wall", seeds),
         ("flipped sign", lambda *args: -seeds(*args)),
+        ("flipped sign", lambda p, e, s: -e * math.log(p) + (s - e) * math.log(1 - p)),
+        ("flipped sign", lambda p, e, s: e * math.log(p) - (s - e) * math.log(1 - p)),
+        ("log10", lambda p, e, s: -e * math.log10(p) - (s - e) * math.log10(1 - p)),
+        ("wall upside down", lambda p, e, s: seeds(p, e, s) if 0 < p < 1 else -math.inf),
         ("sown for spared", lambda p, e, s: seeds(p, e, s + e)),
         ("edge let through", lambda p, e, s: seeds(p, e, s) if 0 <= p <= 1 else math.inf),
         ("wall too low", lambda p, e, s: seeds(p, e, s) if 0 < p < 1 else 0),
@@ -74,10 +78,12 @@ WRONG = {
         ("mean for median", lambda logs, n: np.mean([min(log[:n]) for log in logs])),
         ("luckiest seed", lambda logs, n: min(min(log[:n]) for log in logs)),
         ("last for best", lambda logs, n: np.median([log[:n][-1] for log in logs])),
+        ("one too few", lambda logs, n: np.median([min(log[: n - 1]) for log in logs])),
         ("one too many", lambda logs, n: np.median([min(log[: n + 1]) for log in logs])),
     ],
     "pick_method": [("chose a", "a")],
     "upper_limit": [
+        ("share for percentile", walk(percentile=0.95)),
         ("too narrow", walk(T=0.1)),
         ("too wide", walk(percentile=97.5)),
         ("too wide", walk(candidates=True)),
