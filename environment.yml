@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - ipywidgets>=8.1.2
   - jupyterlab>=4.2
-  - matplotlib-base>=3.8
+  - matplotlib-base>=3.10.7
   - nbval>=0.11
   - numba>=0.60
   - numpy>=1.26

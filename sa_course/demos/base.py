@@ -139,7 +139,7 @@ class Demo:
         return caption
 
     def __repr__(self) -> str:
-        return f"{self.title}. {self.caption}"
+        return f"[{self.title}] {self.caption}"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         png = base64.b64encode(self.picture.value).decode()

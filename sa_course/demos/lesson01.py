@@ -1,5 +1,7 @@
 """Lesson 01: likelihood, hill climbing and grids."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -41,7 +43,7 @@ class SeedLikelihood(Demo):
         )
 
 
-def hills(x: Array) -> Array:
+def hills(x: Any) -> Any:
     return h(x, 2)
 
 

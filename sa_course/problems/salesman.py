@@ -35,3 +35,27 @@ def quick_reversal(cities: Any) -> Callable[[list[int], np.random.Generator], Pr
         return Proposal(path[:i] + path[i : j + 1][::-1] + path[j + 1 :], delta)
 
     return move
+
+
+def relocation(path: list[int], i: int, j: int, D: Array) -> Proposal:
+    """Propose to move the city at position `i` to just after position `j`. `D` holds distances."""
+    rest, b = path[:i] + path[i + 1 :], path[i]
+    place = j + (j < i)
+    a, c, p, q = (rest[k % len(rest)] for k in (i - 1, i, place - 1, place))
+    delta = D[p, b] + D[b, q] - D[p, q] - D[a, b] - D[b, c] + D[a, c]
+    return Proposal([*rest[:place], b, *rest[place:]], delta)
+
+
+def tree_bound(cities: Cities) -> float:
+    """Return the length of the shortest tree that joins `cities`. No tour is shorter.
+
+    The tree grows by taking the city nearest to it, again and again (Prim's algorithm).
+    """
+    outside, total = np.arange(1, len(cities)), 0.0
+    gaps = cities.distance(0, outside)
+    while len(outside):
+        k = gaps.argmin()
+        joined, total = outside[k], total + float(gaps[k])
+        outside = np.delete(outside, k)
+        gaps = np.minimum(np.delete(gaps, k), cities.distance(joined, outside))
+    return total

@@ -1,0 +1,361 @@
+# %% [markdown]
+# # 09 · Making it fast
+#
+# A parcel firm likes your tour of 80 towns, and sends its real list: 3,355 places across the United States, to be routed while the
+# driver fetches a coffee. Lesson 08's annealer would need hours.
+#
+# By the end of this lesson it will take about a second. No single trick does that. Four do, and we will measure each before we believe it.
+#
+# **In this lesson (50 minutes) you will**
+#
+# | | Minutes |
+# |---|---|
+# | make a proposal cheap, by measuring only what changes | 10 |
+# | make proposals worth making, with near neighbours and a second move | 14 |
+# | compile the loop | 8 |
+# | run a thousand chains at once | 6 |
+# | tour thousands of cities, and judge the result | 12 |
+
+# %%
+from timeit import timeit
+
+import numpy as np
+
+from sa_course import Energy, Fluctuation, Proposal, anneal, exponential_schedule, plots
+from sa_course.demos import source
+
+# %% [markdown]
+# ## Measure first
+#
+# Our test bench is 300 random cities, and lesson 08's annealer. Good tours of them are about 13 long.
+
+# %%
+n = 300
+cities = np.random.default_rng(0).random((n, 2))
+
+
+def run(move, proposals, seed=0):
+    schedule = exponential_schedule(0.05, 0.003, proposals)
+    return anneal(list(range(n)), lambda path: Energy(path, cities), move, schedule, rng=seed)
+
+
+def reversal(path, rng):
+    return Fluctuation(path, *rng.integers(n, size=2))
+
+
+# %% [markdown]
+# There are two ways to be faster: spend less time on each proposal, or need fewer proposals. We will keep a score of both.
+# `timeit` times a function. Your times will differ from ours, but the ratios should be similar.
+
+
+# %% tags=["timing"]
+def clock(move):
+    print(
+        f"{move.__name__}: {timeit(lambda: run(move, 5000), number=1) / 5000 * 1e6:.1f} µs a proposal"
+    )
+
+
+clock(reversal)
+
+# %% [markdown]
+# ## 1. Measure only what changes
+#
+# Each proposal adds up all 300 legs. Yet lesson 08 showed that a reversal changes only two of them. Call the cities at the two cuts
+# $a, b$ and $c, d$, so that the path runs $a\ b \dots c\ d$. Afterwards it runs $a\ c \dots b\ d$, and
+#
+# $$\Delta E = D_{ac} + D_{bd} - D_{ab} - D_{cd},$$
+#
+# where $D$ is a table of all the distances, computed once. This is the **four-edge difference** ("edge" is another word for leg).
+
+# %%
+D = np.linalg.norm(cities[:, None] - cities, axis=2)  # D[a, b] is the distance from a to b
+path, i, j = list(range(n)), 40, 170
+a, b, c, d = path[i - 1], path[i], path[j], path[j + 1]
+print(f"four edges: {D[a, c] + D[b, d] - D[a, b] - D[c, d]:.6f}")
+print(f"all 300:    {Energy(Fluctuation(path, i, j), cities) - Energy(path, cities):.6f}")
+
+# %% [markdown]
+# A move can hand that difference to `anneal`, by returning `Proposal(new_state, delta)`. Then the energy is not called, apart from a
+# few spot checks: a wrong difference would otherwise go unnoticed. Here we never move position 0, which loses no tour and spares us a
+# special case.
+
+
+# %%
+def reverse(path, i, j):
+    a, b, c, d = path[i - 1], path[i], path[j], path[(j + 1) % n]
+    new = path[:i] + path[i : j + 1][::-1] + path[j + 1 :]
+    return Proposal(new, D[a, c] + D[b, d] - D[a, b] - D[c, d])
+
+
+def any_reversal(path, rng):
+    i, j = sorted((1 + int(rng.random() * (n - 1)), 1 + int(rng.random() * (n - 1))))
+    return reverse(path, i, j)
+
+
+# %% tags=["timing"]
+clock(any_reversal)
+
+# %% [markdown]
+# That is the trick inside lesson 08's `quick_reversal`. (We also draw with `rng.random()`, which is much quicker than `rng.integers` for
+# one number.) Each proposal is now several times cheaper. But are they any good?
+
+# %%
+result = run(any_reversal, 30_000)
+print(
+    f"length {result.best_energy:.1f}; in the last third, {result.accepted[20_000:].mean():.0%} pass"
+)
+
+# %% [markdown]
+# ## 2. Propose only what has a chance
+#
+# Almost every proposal is wasted. Two positions drawn at random are usually far apart on the map, and no good tour joins such cities.
+# **Predict:** in a good tour, what share of the legs lead to one of a city's five nearest neighbours?
+
+# %% tags=["timing"]
+from sa_course import solve_tsp
+
+good = solve_tsp(cities, steps=300_000, rng=0)  # the fast solver that we are working towards
+
+# %%
+ranking = np.argsort(D, axis=1)  # each row lists the cities from nearest to furthest
+ranks = [list(ranking[a]).index(b) for a, b in zip(good.path, np.roll(good.path, 1), strict=True)]
+ax = plots.panels(height=3)
+ax.hist(ranks, np.arange(0.5, 21))
+plots.label(ax, "The leg leads to the city's nth nearest", "Legs", xticks=[1, 5, 10, 15, 20])
+print("More than nine legs in ten lead to one of those five:", np.mean(np.array(ranks) <= 5) > 0.9)
+
+# %% [markdown]
+# So draw one city, then one of its **near neighbours**, and make the reversal that puts the two side by side.
+
+# %%
+near = ranking[:, 1:7].tolist()  # six for each city; rank 0 is the city itself
+
+
+def near_pair(path, rng):
+    i = int(rng.random() * n)
+    return i, path.index(near[path[i]][int(rng.random() * 6)])
+
+
+def near_reversal(path, rng):
+    i, j = sorted(near_pair(path, rng))
+    return reverse(path, i + 1, j) if rng.random() < 0.5 or i == 0 else reverse(path, i, j - 1)
+
+
+# %% [markdown]
+# ## 3. A second kind of move
+#
+# Some faults are hard for a reversal to mend. Suppose that one city is served by a detour from the wrong side of the tour. Moving it
+# takes two reversals, and the first may be far uphill. An **or-opt** move, named after Ilhan Or, does it in one: it lifts out a stretch,
+# here a single city, and puts it back elsewhere. Three legs go, and three come.
+
+# %%
+from sa_course.problems.salesman import relocation
+
+corner = np.array([[0, 0], [2, 0], [2.2, 1.7], [2.4, 0], [4, 0], [4, 2], [0, 2]])
+left, right = plots.panels(2, height=2.6)
+plots.tour(left, corner, range(7), f"A detour: {Energy(range(7), corner):.1f}")
+plots.tour(
+    right,
+    corner,
+    [0, 1, 3, 4, 5, 2, 6],
+    f"One city moved: {Energy([0, 1, 3, 4, 5, 2, 6], corner):.1f}",
+)
+
+# %% [markdown]
+# `relocation(path, i, j, D)` proposes to move the city at position `i` to just after position `j`; you will work out its difference in the
+# worksheet. We use it for one proposal in three, and compare all our moves at equal numbers of proposals, over five seeds.
+
+
+# %%
+def near_mixed(path, rng):
+    if rng.random() < 1 / 3:
+        return relocation(path, *near_pair(path, rng), D)
+    return near_reversal(path, rng)
+
+
+# %%
+ax, budgets = plots.panels(), [3000, 10_000, 30_000, 60_000]
+for move in (any_reversal, near_reversal, near_mixed):
+    means = [np.mean([run(move, m, seed).best_energy for seed in range(5)]) for m in budgets]
+    ax.plot(budgets, means, "o-", label=move.__name__)
+    print(f"{move.__name__:14}", *(f"{mean:6.2f}" for mean in means))
+plots.label(ax, "Proposals", "Mean tour length")
+plots.legend(ax)
+
+# %% [markdown]
+# Near neighbours are the great gain: with them, 10,000 proposals beat 60,000 blind ones. The second move adds only a
+# per cent or so here, in the longer runs. Its worth grows once reversals have nothing left to mend.
+#
+# ## 4. Compile
+#
+# What is left is Python itself. It inspects every number before it adds it, and we still copy a whole list for each proposal, even one
+# that is rejected. So we rearrange the loop: **decide first, and change the path only on acceptance**, in place. An array `where` keeps each
+# city's position, which saves the search by `index`.
+#
+# The random numbers are drawn beforehand, in bulk. For that, solve the Metropolis test $u < e^{-\Delta E/T}$ for the rise: it passes when
+# $\Delta E < -T \ln u$. That **threshold** can be computed before the rise is known.
+
+
+# %%
+def sweep(path, where, D, firsts, seconds, thresholds):
+    for k in range(len(thresholds)):
+        i, j = where[firsts[k]], where[seconds[k]]
+        i, j = min(i, j) + 1, max(i, j)
+        a, b, c, d = path[i - 1], path[i], path[j], path[(j + 1) % len(path)]
+        if D[a, c] + D[b, d] - D[a, b] - D[c, d] < thresholds[k]:
+            while i < j:
+                path[i], path[j] = path[j], path[i]
+                where[path[i]], where[path[j]] = i, j
+                i, j = i + 1, j - 1
+
+
+# %%
+rng, m = np.random.default_rng(0), 100_000
+firsts = rng.integers(n, size=m)
+seconds = ranking[firsts, rng.integers(1, 7, size=m)]
+thresholds = -exponential_schedule(0.05, 0.003, m) * np.log(rng.random(m))
+
+
+def tour_by(loop):
+    path = np.arange(n)
+    loop(path, np.arange(n), D, firsts, seconds, thresholds)
+    return path
+
+
+# %% [markdown]
+# This loop uses nothing but numbers and arrays, so the **numba** library can translate it into machine code. The course's `compiled` calls numba
+# where it is installed, and otherwise leaves the function as it is. The first call pays for the translation, so we time the second.
+
+# %% tags=["timing"]
+from sa_course.solvers.compiler import compiled
+
+fast_sweep = compiled(sweep)
+print("The same tour:", np.array_equal(tour_by(sweep), tour_by(fast_sweep)))
+for name, loop in [("Python", sweep), ("compiled", fast_sweep)]:
+    print(
+        f"{name:9} {timeit(lambda loop=loop: tour_by(loop), number=1) / m * 1e6:.3f} µs a proposal"
+    )
+
+# %% [markdown]
+# The same code gives the same tour, in a small fraction of the time. We compiled *last* on purpose: it speeds up a wasteful loop by a fixed
+# factor, whereas the other steps gain more as the tour grows.
+#
+# ## When you cannot compile: many chains at once
+#
+# An annealer's steps must come one after another. But *separate runs*, called **chains**, are independent, and numpy can advance a thousand
+# of them in each line. Below, `X` has one column for each chain, and `np.where` keeps the new or the old value, chain by chain.
+
+# %%
+from sa_course.problems.landscapes import QUARTIC_OPTIMUM, quartic
+
+
+def many_chains(chains, temperatures):
+    X = np.array([[2.0], [0.0]]).repeat(chains, axis=1)
+    for T in temperatures:
+        Y = X + rng.uniform(-1, 1, X.shape)
+        X = np.where(quartic(Y) - quartic(X) < -T * np.log(rng.random(chains)), Y, X)
+    return X
+
+
+# %%
+ends = many_chains(1000, exponential_schedule(30, 0.01, 2000))
+print(
+    f"{np.mean(abs(ends[0] - QUARTIC_OPTIMUM[0]) < 0.1):.1%} of 1,000 chains end at the bottom of the deep valley"
+)
+
+# %% tags=["timing"]
+for chains in (1, 1000):
+    took = timeit(lambda chains=chains: many_chains(chains, np.ones(500)), number=1)
+    print(f"{chains:4} chains: {took / 500 / chains * 1e6:.3f} µs a proposal")
+
+# %% [markdown]
+# A thousand runs cost only a few times as much as one. That is ideal for success rates, though it makes no single run any longer.
+#
+# ## All together: `solve_tsp`
+#
+# The course's `solve_tsp` has all four improvements, and takes its temperatures from the distances between neighbours. This is the heart of it.
+# You can find the threshold, the near neighbours, the four-edge difference and or-opt.
+
+# %%
+from sa_course.solvers.kernel import step
+
+source(step)
+
+# %% [markdown]
+# It departs from the textbook in three ways. It starts from a sensible tour, not a random one. Cities at the edge of a cluster start hotter.
+# And a **step** tries several moves against one threshold, and makes the first that passes. Near-neighbour moves are not symmetric either,
+# so lesson 03's Boltzmann distribution no longer holds exactly. For finding a short tour that does no harm, but do not sample with it.
+#
+# **Predict:** on 692 French towns, does ten times the effort give ten times the improvement?
+
+# %%
+from sa_course.demos.lesson09 import Effort, ManyCities
+
+Effort()
+
+# %% [markdown]
+# **Move** the effort up, one stop at a time.
+#
+# **Explain:** the first ten steps a city remove most of the excess. After that, each factor of ten buys less than the one before, until
+# the gain is no larger than the luck of a run. The last per cent costs more than all the rest.
+#
+# **Predict:** with a hundred times as many cities in the same country, how much longer is the tour?
+
+# %%
+ManyCities()
+
+# %% [markdown]
+# **Move** the number of cities to the end.
+#
+# **Explain:** only about five times. More cities lie closer together, so the legs shrink. For evenly scattered cities the length grows as
+# $\sqrt{n}$, and for real ones, which huddle, more slowly still. The solver gave every city the same 300 steps, so its work grew only about as fast as $n$.
+#
+# ## How good is it?
+#
+# Here is the parcel firm's whole list. `steps=` gives the same tour for the same seed, and `seconds=1` would set a time limit instead.
+
+# %%
+from sa_course import load_cities
+
+usa = load_cities("usa")
+route = solve_tsp(usa, steps=6_000_000, rng=0)
+plots.tour(plots.panels(width=9, height=4.6), usa, route.path)
+
+# %% [markdown]
+# We do not know the optimum, but we can put a floor under it. Remove one leg from any tour, and what is left is a *tree*: a network with no
+# loop that joins every city. So no tour can be shorter than the shortest tree, which is easy to find. That is a **lower bound**.
+
+# %%
+from sa_course.problems.salesman import tree_bound
+
+print(f"tour {round(route.length, -3):,.0f} km, lower bound {round(tree_bound(usa), -3):,.0f} km")
+
+# %% [markdown]
+# Most of that gap is the bound's fault, since a tree never has to come back. For a sharper test, take a case whose optimum we know. On a
+# 50 × 50 lattice no leg is shorter than 1, and a tour with 2,500 legs of 1 exists.
+
+# %%
+lattice = rng.permutation([(x, y) for x in range(50) for y in range(50)])
+print("Within 1% of the optimum:", solve_tsp(lattice, steps=2_000_000, rng=0).length < 2525)
+
+# %% [markdown]
+# On standard test problems of a few thousand cities, it also gets within about 1% in a second; the course's manual has the measurements.
+# Specialised programs do better still. **LKH** is no annealer: it chains many exchanges of legs into one move, and often finds the very optimum.
+# If tours are your living, use it. What you have learnt here carries over to the problems for which no such program exists.
+#
+# ## Summary
+#
+# - Measure before and after each change: both the time of a proposal, and the number needed.
+# - Compute the **difference**, not the energy. Decide first, and change the state only on acceptance.
+# - Propose moves that have a chance. That is often worth more than any faster code.
+# - Compile last. If you cannot, run many chains at once.
+#
+# | Symbol | Meaning |
+# |---|---|
+# | $D_{ab}$ | the distance between the cities $a$ and $b$ |
+# | `Proposal(state, delta)` | a move's new state, with its $\Delta E$ |
+# | $-T \ln u$ | the threshold: the largest rise that passes |
+# | `where` | each city's position in the path |
+#
+# **Next:** write the differences yourself in [worksheet 09](../exercises/09_making_it_fast.ipynb). Then
+# [lesson 10](10_hemlock_likelihood.ipynb) fits a model to data.

@@ -1,0 +1,66 @@
+"""Lesson 09: the fast tour solver."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+import sa_course
+from sa_course import load_cities, plots
+from sa_course.demos.base import Demo
+from sa_course.demos.controls import Controls, stops
+
+
+class Effort(Demo):
+    title = "Effort against quality"
+    show = "Drag the effort up from 0, one stop at a time."
+    ask = "Each stop costs about three times the one before. Where would you stop paying?"
+    efforts = (0, 1, 3, 10, 30, 100, 300, 1000, 3000)
+
+    def controls(self) -> Controls:
+        return {"effort": stops("Steps a city", 0, self.efforts)}
+
+    def compute(self) -> dict[int, Any]:
+        towns = load_cities("france")
+        return {n: sa_course.solve_tsp(towns, steps=n * len(towns), rng=0) for n in self.efforts}
+
+    def backdrop(self, left: Axes, right: Axes, result: dict[int, Any]) -> None:
+        plots.city_map(left, result[0].cities)
+        right.plot([route.length for route in result.values()], "o-", color=plots.GREY)
+        right.set_xticks(range(len(self.efforts)), list(map(str, self.efforts)))
+        plots.label(right, "Steps a city", "Tour length (km)")
+
+    def draw(self, left: Axes, right: Axes, result: dict[int, Any], effort: int) -> str:
+        route, best = result[effort], min(route.length for route in result.values())
+        plots.route(left, route.cities, route.path, linewidth=1.1)
+        right.plot(self.efforts.index(effort), route.length, "o", color=plots.BLUE, markersize=12)
+        return (
+            f"{route.steps:,} steps give {round(route.length, -1):,.0f} km, "
+            f"{route.length / best - 1:.0%} above the best of these runs."
+        )
+
+
+class ManyCities(Demo):
+    title = "From thirty cities to thousands"
+    show = "Go from 30 cities to all 3,355."
+    ask = "A hundred times the cities: is the tour a hundred times as long?"
+    widths, height = (1,), 4.4
+
+    def __init__(self) -> None:
+        self.usa = load_cities("usa")
+        super().__init__()
+
+    def controls(self) -> Controls:
+        return {"n": stops("Cities", 30, (30, 100, 300, 1000, 2000, len(self.usa)))}
+
+    def compute(self, n: int) -> Any:
+        return sa_course.solve_tsp(self.usa.take(range(n)), steps=300 * n, rng=0)
+
+    def backdrop(self, ax: Axes, result: Any) -> None:
+        plots.tour(ax, result.cities, result.path)
+        ax.set(xlim=(-126, -66), ylim=(24, 50))
+
+    def draw(self, ax: Axes, result: Any, n: int) -> str:
+        return (
+            f"The {n:,} largest places, in {result.steps:,} steps: "
+            f"{round(result.length, -2):,.0f} km, or {result.length / n:.0f} km a leg."
+        )
