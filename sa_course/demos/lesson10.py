@@ -102,7 +102,7 @@ class ClimbTheRidge(Demo):
         return film(np.array([500.0, 16.0]), energy, move, exponential_schedule(10, 0.01, 1000), 0)
 
     def backdrop(self, left: Axes, right: Axes) -> None:
-        a, s = np.meshgrid(*(np.linspace(*limit, 90) for limit in self.limits))
+        a, s = np.meshgrid(*(np.linspace(low, high, 90) for low, high in self.limits))
         depth = self.shortfall(a[..., None], s[..., None])
         left.clabel(left.contour(a, s, depth, [2, 10, 30, 60, 100], colors="grey", linewidths=1))
         left.plot(self.fit.a, self.fit.s, "*", color=plots.RED, markersize=12)

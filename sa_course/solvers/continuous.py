@@ -92,10 +92,8 @@ def _search(f: Objective, progress: Progress, rng: np.random.Generator) -> None:
     floors = (f.many(_scatter(f, min(5, f.budget), rng)) / 100).tolist()
     for turn in itertools.count():
         record, starts = f.lowest, _starts(f, turn, width, rng)
-        if width > 1:
-            chains = Chains(f.many, starts, f.low, f.high)
-        else:
-            chains = Chains(f.one, starts[:, 0], f.low, f.high)
+        energy, starts = (f.many, starts) if width > 1 else (f.one, starts[:, 0])
+        chains = Chains(energy, starts, f.low, f.high)
         affordable = 0.7 * (f.budget - f.count) / (d * width)  # the rest is for the polish
         sweeps = math.ceil(min(_sweeps(turn), affordable))
         chains.anneal(_temperature(floors) * COOLING ** (np.arange(sweeps) / sweeps), rng)
