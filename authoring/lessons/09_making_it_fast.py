@@ -110,6 +110,9 @@ print(
 #
 # Almost every proposal is wasted. Two positions drawn at random are usually far apart on the map, and no good tour joins such cities.
 # **Predict:** in a good tour, what share of the legs lead to one of a city's five nearest neighbours?
+#
+# To find out we rank the cities. `np.argsort([30, 10, 20])` is `[1, 2, 0]`: the positions that would sort the list. With `axis=1` it does
+# that for each row. And `np.roll(path, 1)` shifts a path by one place, which pairs each city with the one before it.
 
 # %% tags=["timing"]
 from sa_course import solve_tsp
@@ -141,7 +144,12 @@ def near_reversal(path, rng):
     return reverse(path, i + 1, j) if rng.random() < 0.5 or i == 0 else reverse(path, i, j - 1)
 
 
+# %% tags=["timing"]
+clock(near_reversal)
+
 # %% [markdown]
+# Such a proposal costs a little more than a blind one. We will see in a moment what it buys.
+#
 # ## 3. A second kind of move
 #
 # Some faults are hard for a reversal to mend. Suppose that one city is served by a detour from the wrong side of the tour. Moving it
@@ -274,7 +282,8 @@ for chains in (1, 1000):
 # ## All together: `solve_tsp`
 #
 # The course's `solve_tsp` has all four improvements, and takes its temperatures from the distances between neighbours. This is the heart of it.
-# You can find the threshold, the near neighbours, the four-edge difference and or-opt.
+# Do not study every line, but find the threshold, the near neighbours, the four-edge difference and or-opt. `follower` gives the next city of the
+# tour, `reach` holds the distances to the neighbours, and this `reverse` is told the four cities, not positions.
 
 # %%
 from sa_course.solvers.kernel import step
@@ -314,11 +323,16 @@ ManyCities()
 #
 # Here is the parcel firm's whole list. `steps=` gives the same tour for the same seed, and `seconds=1` would set a time limit instead.
 
-# %%
+# %% tags=["timing"]
+from time import perf_counter
+
 from sa_course import load_cities
 
-usa = load_cities("usa")
+usa, began = load_cities("usa"), perf_counter()
 route = solve_tsp(usa, steps=6_000_000, rng=0)
+print(f"{len(usa):,} places in {perf_counter() - began:.1f} seconds")
+
+# %%
 plots.tour(plots.panels(width=9, height=4.6), usa, route.path)
 
 # %% [markdown]

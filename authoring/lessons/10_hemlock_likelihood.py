@@ -111,7 +111,8 @@ for noise in (2, 10, 30, 60):
     print(f"noise {noise:2}: a = {a:.0f}, s = {s:.1f}, σ = {sigma:.0f}")
 
 # %% [markdown]
-# With little noise the truth comes back, so the likelihood and the search both work. With more, the estimates drift. We will
+# With little noise the truth comes back, so the likelihood and the search both work. With more, the estimates drift. (All four
+# rows scale up one draw of noise, so they drift the same way. Another seed could send them the other way.) We will
 # see below how much drift to expect.
 #
 # ### One step for each parameter
@@ -139,7 +140,8 @@ for Ampli in (0.1, 1, 10, (10, 0.4, 2)):
 #
 # ### Letting the solver do it
 #
-# The course's `minimize` anneals too, but adapts its own steps and temperatures. It needs only the bounds.
+# The course's `minimize` anneals too, but adapts its own steps and temperatures. It needs only the bounds, a low and a high for each
+# parameter. Its result has the best point in `.x`, and the energy there in `.fun`.
 
 # %%
 best = minimize(
@@ -164,6 +166,16 @@ fit
 # funnel, which would mean that $\sigma$ changes with the light. These come from the very model that we fit, so any pattern is chance. But two trees in deep shade have *shrunk*. Normal noise
 # allows that, and a forester might not.
 #
+# Now we can answer the forester.
+
+# %%
+for shade in (10, 40, 80):
+    gain = curve(shade + 10, fit.a, fit.s) - curve(shade, fit.a, fit.s)
+    print(f"from {shade}% light to {shade + 10}%: growth rises by {gain:.0f}")
+
+# %% [markdown]
+# Light is never quite wasted, but the same ten points are worth five times as much to a tree in the shade.
+#
 # ## How sure are we?
 #
 # The truth behind these trees is $a = 260.6$, $s = 7.56$ and $\sigma = 22$. We found the peak, and it is not the truth. Another
@@ -175,7 +187,7 @@ fit
 Recovery()
 
 # %% [markdown]
-# **Move** the noise to 44, and add trees until the cloud is as small as before. Then go back, and keep the study in the shade,
+# **Move** the noise to 44, and add trees until the errors in the caption are as small as before. Then go back, and keep the study in the shade,
 # below 20% light.
 #
 # **Explain:** the error grows with $\sigma / \sqrt{n}$, so twice the noise takes about four times the trees. No optimiser can change

@@ -260,6 +260,7 @@ print(f"planted modules:   Q = {modularity(links, plants, pollinators):.3f}")
 # Look at the formula again. Once the plants have their labels, the pollinators do not affect each other: each can simply
 # take the module that adds most to $Q$. So we anneal the 30 plants alone, and the 40 pollinators follow at once. The state keeps
 # a table, `gains`, of what each pollinator would add in each module. Moving one plant changes just two of its rows.
+# In the code, the first lines only draw a plant `i` and its `new` module; `surplus[i]` is its row of the terms in $Q$.
 
 # %%
 from sa_course.demos import source

@@ -97,10 +97,10 @@ check("log_energy", log_energy)
 # *Core, 15 minutes.*
 #
 # Anneal that energy with `Recuit`, and return `a, s, sigma` themselves, not their logarithms. The check tries trees, and then
-# data in very different units. Each fit must come within 0.2 of the highest log-likelihood, in at most 5,000 proposals.
+# data in very different units. Each fit must come within 0.2 of the highest log-likelihood. About 3,000 proposals are enough.
 #
 # So take the start from the data. The largest growth is a rough $a$. What is a rough slope, and a rough $\sigma$? The call is
-# `Recuit(Xinit, Tinit, Tf, Ampli, MaxTconst, itermax, J=..., rng=rng)`, and it returns `Xopt, L`.
+# `Recuit(Xinit, Tinit, Tf, Ampli, MaxTconst, itermax, J=..., rng=rng)`, and the best point is the first of its two results.
 
 # %%
 energy = hemlock.log_energy  # or your own: energy = log_energy
@@ -142,7 +142,7 @@ if check("fit_curve", fit_curve):
 # *Core, 4 minutes.*
 #
 # On some trees, our curve with its $\sigma$ reaches $\ell = -350.7$. A colleague adds a parameter, the least light in which a
-# tree can grow, and reaches $-350.3$. Give the two values of AIC, ours first. Which model would you keep?
+# tree can grow, and reaches $-350.3$. Give the two values of AIC to one decimal place, ours first. The lower wins.
 
 # %%
 # BEGIN SOLUTION -> two_aics = [..., ...]

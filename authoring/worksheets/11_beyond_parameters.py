@@ -56,7 +56,7 @@ if check("predator_prey", predator_prey):
 # ## 2. The length of the fence
 # *Core, 8 minutes.*
 #
-# `chosen` is a two-dimensional array of `True` and `False`. Count the sides of cells on the reserve's outline, those on the edge
+# `chosen` is a two-dimensional array of `True` and `False`, not always square. Count the sides of cells on the reserve's outline, those on the edge
 # of the map included. One cell has 4. Two cells side by side have 6. Two that touch only at a corner have 8.
 
 
@@ -86,6 +86,7 @@ check("fence_length", fence_length)
 # map in which one protected cell, drawn at random, is dropped, and one of the cells that were unprotected is added.
 #
 # `np.flatnonzero(chosen)` lists the numbers of the protected cells, `~chosen` is the opposite map, and `new.flat[i]` is cell number `i`.
+# `rng.choice(numbers)` draws one of the numbers.
 
 
 # %%

@@ -19,9 +19,11 @@ SECONDS = 4
 ADVICE = {  # by a pattern in the error
     "OverflowError": "That is an overflow: exp cannot take a number above about 700. Accept a "
     "downhill move first, so that exp only ever sees a negative number.",
+    "boolean subtract": "Compare True and False with `!=`, or convert them with `.astype(int)`.",
+    "list index out of range": "Positions end at len - 1. If they should go round, use `% len(...)`.",
     "NameError": "Check the spelling, and run the cells above: a restart forgets every name.",
     "math domain|positive input": "log needs a number above 0, and a long product rounds to 0: add logs instead.",
-    r"xor|for \^": "In Python a power is `**`, not `^`.",
+    r"ufunc 'bitwise_xor'|for \^": "In Python a power is `**`, not `^`.",
     "between instances of ('list' and '(int|float)'|'(int|float)' and 'list')": "A list cannot be "
     "compared with a number. Compare its values one by one, or compare its `max` or `min`.",
     "operand.*'tuple'|multiply sequence|exactly one argument": "Is there a comma in a number? "

@@ -1,6 +1,5 @@
 """Worksheet 09: making it fast."""
 
-import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -156,7 +155,7 @@ def relocation_delta(answer: Callable[..., Any]) -> str:
             ),
         ]
 
-    pairs = (4, 11), (17, 3), (0, 8), (29, 5), (6, 29), (9, 10)
+    pairs = (4, 11), (17, 3), (0, 8), (29, 5), (6, 29), (9, 11)
     _judge_difference(
         answer,
         lambda path, i, j: relocation(path, i, j, D).state,
@@ -200,8 +199,7 @@ def accept_many(answer: Callable[..., Any]) -> str:
 )
 def reverse_in_place(answer: Callable[..., Any]) -> str:
     start = [4, 6, 0, 5, 2, 7, 1, 3]
-    for i, j in itertools.combinations_with_replacement((1, 0, 4, 7), 2):
-        i, j = sorted((i, j))
+    for i, j in ((1, 5), (2, 5), (0, 7), (3, 4), (6, 6)):
         path, where, right = np.array(start), np.argsort(start), Fluctuation(start, i, j)
         answer(path, where, i, j)
         forbid(
@@ -210,7 +208,15 @@ def reverse_in_place(answer: Callable[..., Any]) -> str:
             "The array passed in is as it was. Change it, not a copy, and stop swapping at the middle.",
         )
         seen = f"Reversing positions {i} to {j} of {start}"
-        require(close(path, right), "wrong path", f"{seen} gives {right}, not {path.tolist()}.")
+        require(
+            close(path, right),
+            "wrong path",
+            f"{seen} gives {right}, not {path.tolist()}. Position j is included.",
+        )
         advice = f"{seen} gives the right path, but `path[where[city]]` is not always `city`."
         require(close(where, np.argsort(right)), "positions stale", advice)
-    return "Nothing is copied, and any city can still be found at once."
+    where = np.full(8, -1)
+    answer(np.array(start), where, 2, 4)
+    advice = "You rebuild all of `where`, which is slow on a long tour. Update the stretch alone."
+    require(np.sum(where >= 0) == 3, "whole tour touched", advice)
+    return "Only the stretch is touched, and any city can still be found at once."

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sa_course.checks.base import (
+    Mistake,
     as_array,
     as_number,
     brief,
@@ -15,7 +16,6 @@ from sa_course.checks.base import (
     expect,
     forbid,
     multiple_choice,
-    require,
 )
 from sa_course.data.hemlock import Trees, load_hemlock, load_puromycin
 from sa_course.problems import hemlock
@@ -131,7 +131,7 @@ def fit_curve(answer: Callable[..., Any]) -> str:
                 f"{seen} That is near. End colder, with steps of about 0.05 and 3,000 proposals.",
             )
             advice = "Start at the logarithms of your guesses, and take steps of about 0.05."
-            require(False, "far from the peak", f"{seen} {advice}")
+            raise Mistake("far from the peak", f"{seen} {advice}")
     return "It finds the peak, even with the growth a million times larger and the light as much smaller."
 
 
@@ -148,6 +148,7 @@ def two_aics(answer: Any) -> str:
         (right - 2, "sigma not counted", "σ was fitted too, so it counts as a parameter."),
         (2 * p + 2 * peaks, "flipped sign", "ℓ is negative, so −2ℓ is positive."),
         (2 * p - peaks, "factor missing", "The log-likelihood counts twice."),
+        (right.round(), "rounded too far", "The two are close, so keep one decimal place."),
         (right[::-1], "wrong order", "Put our three-parameter model first."),
     ]
     expect(answer, right, usual, rtol=1e-4)
@@ -190,5 +191,12 @@ def bend_profile(answer: Callable[..., Any]) -> str:
                 "That is a slice. Fit a and σ again for this K.",
             ),
         ]
-        expect(answer(K, data), right, usual, call=f"bend_profile({K}, data)", rtol=1e-3)
+        got = as_number(answer(K, data))
+        advice = f"At K = {K} you get {got:.5g}, far from {right:.5g}. Minimise −ℓ, with s = a / K."
+        forbid(
+            abs(abs(got) + right) > abs(right) / 2 and not any(close(got, u[0]) for u in usual),
+            "far from the profile",
+            advice,
+        )
+        expect(got, right, usual, call=f"bend_profile({K}, data)", rtol=1e-3)
     return "That is the profile: the bend is held, and everything else is fitted again."

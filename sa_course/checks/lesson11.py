@@ -75,7 +75,11 @@ def fence_length(answer: Callable[..., Any]) -> str:
             (sides, "shared sides counted", "No fence runs between two protected cells."),
             (sides - above - beside, "one side saved", "Each pair of neighbours saves two sides."),
             (inner, "edge of the map missing", "Sides on the edge of the map need a fence too."),
-            (wrapped, "map wraps round", "Index -1 and np.roll wrap round, but the map does not."),
+            (
+                wrapped,
+                "map wraps round",
+                "Check the edges: the map need not be square, and does not wrap round as index -1 does.",
+            ),
             (sides - 2 * above, "one direction", one_way),
             (sides - 2 * beside, "one direction", one_way),
         ]

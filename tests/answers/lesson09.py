@@ -25,11 +25,11 @@ def relocation(join=1, cut=1):
     return delta
 
 
-def by_slices(updates=True):
+def by_slices(updated):
     def reverse(path, where, i, j):
         path[i : j + 1] = path[i : j + 1][::-1]
-        if updates:
-            where[path] = range(len(path))
+        for position in updated(i, j):
+            where[path[position]] = position
         return path, where
 
     return reverse
@@ -44,7 +44,7 @@ RIGHT = {
         lambda rises, T, rng: rises <= T * rng.exponential(size=rises.shape),
         lambda rises, T, rng: [Metropolis(rise, 0, T, rng=rng) for rise in rises],
     ],
-    "reverse_in_place": [by_slices()],
+    "reverse_in_place": [by_slices(lambda i, j: range(i, j + 1))],
 }
 WRONG = {
     "speed_up": [("the rest forgotten", 100), ("time for ratio", 10.4)],
@@ -70,7 +70,8 @@ WRONG = {
         ("not a verdict", lambda rises, T, rng: np.exp(-rises / T)),
     ],
     "reverse_in_place": [
-        ("positions stale", by_slices(updates=False)),
+        ("positions stale", by_slices(range)),
+        ("whole tour touched", by_slices(lambda i, j: range(8))),
         ("nothing changed", lambda path, where, i, j: (Fluctuation(path, i, j), where)),
     ],
 }

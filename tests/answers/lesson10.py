@@ -85,6 +85,7 @@ WRONG = {
         ("not precise", from_the_peak(lambda _, fit: (1.1 * fit.a, fit.s, fit.sigma))),
     ],
     "two_aics": [
+        ("rounded too far", [707, 709]),
         ("sigma not counted", [705.4, 706.6]),
         ("flipped sign", [-695.4, -692.6]),
         ("factor missing", [356.7, 358.3]),
@@ -92,6 +93,7 @@ WRONG = {
     ],
     "next_season": [("chose a", "a"), ("chose d", "d")],
     "bend_profile": [
+        ("far from the profile", lambda K, data: -1e7),
         ("flipped sign", lambda K, d: -profile(K, d)),
         ("bend not fixed", from_the_peak(lambda _, fit: fit.log_likelihood)),
         (
