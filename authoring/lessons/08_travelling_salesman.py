@@ -184,7 +184,7 @@ TuneTour()
 # ### Cooling
 #
 # Lesson 05's quartic was too easy to show that cooling helps. Fifty cities are not. Each method below gets the same 40,000
-# proposals and the same 16 seeds. (`quick_reversal` is our `reversal` made faster, by a trick that lesson 09 explains.)
+# proposals and the same 12 seeds. (`quick_reversal` is our `reversal` made faster, by a trick that lesson 09 explains.)
 
 # %%
 from sa_course.problems.salesman import quick_reversal
@@ -196,8 +196,8 @@ methods |= {f"T = {T}": [T] * 40_000 for T in (0.01, 0.03, 0.1)}
 # %%
 ax, move = plots.panels(), quick_reversal(fifty)
 for name, temperatures in methods.items():
-    lengths = [anneal_tour(fifty, temperatures, move, seed).best_energy for seed in range(16)]
-    ax.plot([name] * 16, lengths, "o", alpha=0.5, color=plots.BLUE)
+    lengths = [anneal_tour(fifty, temperatures, move, seed).best_energy for seed in range(12)]
+    ax.plot([name] * 12, lengths, "o", alpha=0.5, color=plots.BLUE)
     print(f"{name:9} mean length {np.mean(lengths):.2f}")
 plots.label(ax, "Method", "Best length in each run")
 
@@ -237,7 +237,7 @@ for move in (reversal, swap):
 
 # %%
 warm = [
-    anneal_tour(cities, decay(1, 0.1, 5000), quick_reversal(cities), seed) for seed in range(16)
+    anneal_tour(cities, decay(1, 0.1, 5000), quick_reversal(cities), seed) for seed in range(12)
 ]
 print(f"mean last length {np.mean([result.energies[-1] for result in warm]):.2f}")
 print(f"mean best length {np.mean([result.best_energy for result in warm]):.2f}")

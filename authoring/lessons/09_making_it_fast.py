@@ -182,7 +182,7 @@ def near_mixed(path, rng):
 
 
 # %%
-ax, budgets = plots.panels(), [3000, 10_000, 30_000, 60_000]
+ax, budgets = plots.panels(), [3000, 10_000, 40_000]
 for move in (any_reversal, near_reversal, near_mixed):
     means = [np.mean([run(move, m, seed).best_energy for seed in range(5)]) for m in budgets]
     ax.plot(budgets, means, "o-", label=move.__name__)
@@ -191,8 +191,8 @@ plots.label(ax, "Proposals", "Mean tour length")
 plots.legend(ax)
 
 # %% [markdown]
-# Near neighbours are the great gain: with them, 10,000 proposals beat 60,000 blind ones. The second move adds only a
-# per cent or so here, in the longer runs. Its worth grows once reversals have nothing left to mend.
+# Near neighbours are the great gain: with them, 10,000 proposals beat 40,000 blind ones. The second move adds only a
+# per cent or so here, in the longest runs. Its worth grows once reversals have nothing left to mend.
 #
 # ## 4. Compile
 #

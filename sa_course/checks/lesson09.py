@@ -146,6 +146,7 @@ def relocation_delta(answer: Callable[..., Any]) -> str:
         )
         detour = D[p, b] + D[b, q] - D[a, b] - D[b, c]
         return [
+            (relocation(path, i, j - 1, D).delta, "before for after", "It goes after position j."),
             (detour - D[p, q], "gap left open", "The city's old neighbours must be joined."),
             (detour + D[a, c], "old leg kept", "The leg into which the city goes is removed."),
             (

@@ -192,7 +192,7 @@ def bend_profile(answer: Callable[..., Any]) -> str:
             ),
         ]
         got = as_number(answer(K, data))
-        advice = f"At K = {K} you get {got:.5g}, far from {right:.5g}. Minimise −ℓ, with s = a / K."
+        advice = f"At K = {K} you get {got:.5g}, not {right:.5g}. Minimise −ℓ, with s = a / K."
         forbid(
             abs(abs(got) + right) > abs(right) / 2 and not any(close(got, u[0]) for u in usual),
             "far from the profile",

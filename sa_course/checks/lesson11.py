@@ -78,7 +78,7 @@ def fence_length(answer: Callable[..., Any]) -> str:
             (
                 wrapped,
                 "map wraps round",
-                "Check the edges: the map need not be square, and does not wrap round as index -1 does.",
+                "The map need not be square, and does not wrap round as index -1 does.",
             ),
             (sides - 2 * above, "one direction", one_way),
             (sides - 2 * beside, "one direction", one_way),

@@ -61,6 +61,7 @@ WRONG = {
         ("not the nearest", lambda D, k: D.argsort()[:, -k:]),
     ],
     "relocation_delta": [
+        ("before for after", lambda path, i, j, D: relocation()(path, i, j - 1, D)),
         ("gap left open", relocation(join=0)),
         ("old leg kept", relocation(cut=0)),
     ],
