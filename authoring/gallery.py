@@ -63,6 +63,6 @@ def shown_demo(cell: NotebookNode) -> tuple[str, str] | None:
     for output in cell.get("outputs", []):
         text = output.get("data", {}).get("text/plain", "")
         for name in titles:
-            if text.startswith(f"{name}. "):
-                return name, text.removeprefix(f"{name}. ")
+            if text.startswith(f"[{name}] "):
+                return name, text.removeprefix(f"[{name}] ")
     return None

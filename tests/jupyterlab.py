@@ -9,7 +9,7 @@ import time
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 120_000  # milliseconds
+PATIENCE = 60_000  # milliseconds
 SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},  # keeps every cell in the page
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},

@@ -67,7 +67,9 @@ def test_every_control_of_every_demo_redraws(lab):
             before = demo.locator("img").get_attribute("src")
             menu.select_option(index=1)
             expect(demo.locator("img")).not_to_have_attribute("src", before)
-        for slider in demo.locator(".widget-slider").all():
+        for slider in demo.locator(".widget-slider").all()[
+            ::-1
+        ]:  # a rewound scrubber hides the rest
             drag_and_see_a_new_picture(lab, demo, slider)
 
 

@@ -1,7 +1,7 @@
 import ast
 import re
 
-import matplotlib
+import matplotlib.pyplot as plt
 import nbformat
 import pytest
 
@@ -9,7 +9,7 @@ from authoring.cutting import TO_DO, cut
 from authoring.notebooks import ROOT, describe, sources
 from sa_course.checks import exercises
 
-matplotlib.use("agg")
+plt.switch_backend("agg")
 BUILT = list(sources())
 WORKSHEETS = [path for path in BUILT if path.parent.name == "exercises"]
 CHECK_CELL = re.compile(r'check\("(\w+)", (\w+)\)')
@@ -77,6 +77,7 @@ def test_each_exercise_is_blank_and_passes_with_all_the_others_blank(path):
                     exec(cells[name] if name > previous else blank[name], names)
             feedback = eval(blank[own], names)
             assert feedback.outcome == outcome, feedback
+            plt.close("all")
 
 
 @each(WORKSHEETS)

@@ -148,7 +148,7 @@ def near_reversal(path, rng):
 clock(near_reversal)
 
 # %% [markdown]
-# Such a proposal costs a little more than a blind one. We will see in a moment what it buys.
+# Such a proposal costs about the same as a blind one. We will see in a moment what it buys.
 #
 # ## 3. A second kind of move
 #
@@ -192,7 +192,7 @@ plots.legend(ax)
 
 # %% [markdown]
 # Near neighbours are the great gain: with them, 10,000 proposals beat 40,000 blind ones. The second move adds only a
-# per cent or so here, in the longest runs. Its worth grows once reversals have nothing left to mend.
+# couple of per cent here, in the longest runs. Its worth grows once reversals have nothing left to mend.
 #
 # ## 4. Compile
 #
