@@ -90,7 +90,7 @@ def peers(seeds: int) -> Rows:
 
 def lkh(seeds: int) -> Rows:
     yield ["Instance", "Solver", "Seconds", "Mean gap", "Worst gap"]
-    for name in RACED:
+    for name in RACED[:2]:  # the third takes it too long
         yield [name, "LKH (`elkai`), one run", *score(name, math.inf, seeds, tsp_peers.lkh).cells()]
 
 

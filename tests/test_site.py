@@ -28,7 +28,7 @@ def words(*cells):
 
 
 def demo_cell(caption):
-    data = {"image/png": "AAAA", "text/plain": f"{OneReversal.title}. {caption}"}
+    data = {"image/png": "AAAA", "text/plain": f"[{OneReversal.title}] {caption}"}
     return code("OneReversal()", outputs=[new_output("display_data", data)])
 
 

@@ -282,13 +282,16 @@ from pathlib import Path
 my_file = (
     Path(tempfile.mkdtemp()) / "trip.csv"
 )  # for your own: my_file = "trip.csv", and no writing
-my_file.write_text("""name,latitude,longitude
+my_file.write_text(
+    """name,latitude,longitude
 Dublin,53.35,-6.26
 Galway,53.27,-9.05
 Belfast,54.60,-5.93
 Cork,51.90,-8.47
 Sligo,54.27,-8.47
-""")
+""",
+    encoding="utf-8",
+)
 mine = read_cities(my_file)
 run = anneal_tour(mine, exponential_schedule(100, 1, 2000))
 print(" → ".join(mine.names[city] for city in run.best), f"and back: {run.best_energy:.0f} km")

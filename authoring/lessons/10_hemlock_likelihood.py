@@ -306,7 +306,9 @@ import tempfile
 from pathlib import Path
 
 my_file = Path(tempfile.mkdtemp()) / "plots.csv"
-_ = my_file.write_text("nitrogen,yield\n10,1.9\n20,3.4\n40,4.7\n80,6.3\n120,6.6\n160,7.2\n")
+_ = my_file.write_text(
+    "nitrogen,yield\n10,1.9\n20,3.4\n40,4.7\n80,6.3\n120,6.6\n160,7.2\n", encoding="utf-8"
+)
 
 # %%
 mine = load_hemlock(my_file, light="nitrogen", growth="yield")  # for your own: "plots.csv"

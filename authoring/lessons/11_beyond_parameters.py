@@ -322,12 +322,15 @@ from pathlib import Path
 from sa_course import read_network
 
 my_file = Path(tempfile.mkdtemp()) / "visits.csv"
-my_file.write_text("""plant,bumblebee,hoverfly,honeybee,beetle
+my_file.write_text(
+    """plant,bumblebee,hoverfly,honeybee,beetle
 clover,12,0,7,0
 yarrow,0,9,1,4
 foxglove,8,0,0,0
 hogweed,0,6,0,11
-""")
+""",
+    encoding="utf-8",
+)
 network = read_network(my_file)  # for your own: read_network("visits.csv")
 network
 
