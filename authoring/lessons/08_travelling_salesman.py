@@ -78,7 +78,8 @@ OneReversal()
 # **Move** `i` and `j` until the crossing is gone. The numbers on the map are cities; their positions are in the list under it.
 #
 # **Explain:** inside the stretch, the van drives the same roads the other way, at the same cost. Only the two legs at its ends
-# change, however long it is. And any crossing can be undone by one reversal, which always shortens the tour.
+# change, however long it is. And any crossing can be undone by one reversal, which always shortens the tour. (Reverse all the cities, or all but one,
+# and nothing changes: it is the same tour backwards.)
 #
 # ## The loop
 #

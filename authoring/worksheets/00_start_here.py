@@ -7,7 +7,9 @@
 # 2. Run the `check` cell under it. It says *not attempted*, *crashed* (with your line), *not yet* (with the mistake), or *right*.
 # 3. If you are stuck, add a cell and run `hint("name")`. Then `hint("name", 2)`, and so on, gives more away.
 #
-# Checks cost nothing, so try a wrong answer to see what happens. Run this cell first.
+# Checks cost nothing, so try a wrong answer to see what happens.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import numpy as np

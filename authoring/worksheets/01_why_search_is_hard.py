@@ -3,6 +3,8 @@
 #
 # This goes with [lesson 01](../notebooks/01_why_search_is_hard.ipynb). Three significant figures are enough. Each exercise stands alone. If you are stuck, run
 # `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

@@ -3,6 +3,8 @@
 #
 # This goes with [lesson 02](../notebooks/02_cooling_schedules.ipynb). Levels are numbered from 1 to $N$. Three significant figures
 # are enough. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

@@ -5,6 +5,8 @@
 # are stuck, run `hint("name")` in a new cell.
 #
 # A starting solution was perturbed ten times, and gave the errors below.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

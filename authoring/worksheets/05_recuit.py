@@ -3,6 +3,8 @@
 #
 # This goes with [lesson 05](../notebooks/05_recuit.ipynb). You will build the annealer from three small pieces, tune it, and
 # then, in a second sitting, give it new problems. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

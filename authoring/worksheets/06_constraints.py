@@ -4,6 +4,8 @@
 # This goes with [lesson 06](../notebooks/06_constraints.ipynb). You will write `RecuitC`, and design a beam. Throughout, `X` is
 # an array, and `G(X)` is a plain list of numbers, of any length. Each exercise stands alone. If you are stuck, run
 # `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

@@ -4,6 +4,8 @@
 # This goes with [lesson 07](../notebooks/07_transport.ipynb). You will build a transport solver, from the map to the move.
 # Throughout, a `plan` is an array of whole numbers, with a row for each depot and a column for each client. `supply` and `demand`
 # are arrays too. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

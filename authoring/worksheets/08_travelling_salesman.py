@@ -4,6 +4,8 @@
 # This goes with [lesson 08](../notebooks/08_travelling_salesman.ipynb). You will write a complete tour annealer. Throughout,
 # `cities` is an array with one `(x, y)` row for each city, and a `path` is a list of city numbers. Each exercise stands alone.
 # If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import itertools

@@ -3,6 +3,8 @@
 #
 # This goes with [lesson 09](../notebooks/09_making_it_fast.ipynb). Throughout, `path` lists the cities of a closed tour, and `D` is an array in
 # which `D[a, b]` is the distance between the cities `a` and `b`. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import numpy as np

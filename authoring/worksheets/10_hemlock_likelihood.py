@@ -4,6 +4,8 @@
 # This goes with [lesson 10](../notebooks/10_hemlock_likelihood.ipynb). You will write a fit that works in any units. Throughout,
 # `data.light` and `data.growth` are arrays with one number for each tree, and `curve(light, a, s)` is the lesson's
 # $\mu = aL/(a/s + L)$. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math

@@ -3,6 +3,8 @@
 #
 # This goes with [lesson 11](../notebooks/11_beyond_parameters.ipynb). You will write the energies and the moves, and `anneal`
 # will do the rest. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import numpy as np

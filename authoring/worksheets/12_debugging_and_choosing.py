@@ -3,6 +3,8 @@
 #
 # This goes with [lesson 12](../notebooks/12_debugging_and_choosing.ipynb). Now the clinic is yours: you will cure four patients, judge a race,
 # and turn a chain into an interval. Each exercise stands alone. If you are stuck, run `hint("name")` in a new cell.
+#
+# Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 
 # %%
 import math
