@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from sa_course.checks.base import (
-    SIGMAS,
     Mistake,
     as_array,
     as_pair,
     close,
     forbid,
+    plausible,
     require,
     uses_generator,
 )
@@ -194,7 +194,7 @@ def judge_chances(chances: Array, accepted: Array) -> None:
     )
     for group in (chances < 0.4, chances >= 0.4):
         p, hits = chances[group], accepted[group].sum()
-        if abs(hits - p.sum()) > SIGMAS * np.sqrt(np.sum(p * (1 - p))) + 3:
+        if not plausible(hits, len(p), p):
             raise Mistake(
                 "wrong probability",
                 f"You accept {hits / len(p):.0%} of some uphill moves of which about {p.mean():.0%} "

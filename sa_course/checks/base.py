@@ -74,6 +74,8 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "The answer") -> Ar
     except (TypeError, ValueError):
         raise Mistake("wrong form", complaint) from None
     forbid(isinstance(value, str), "wrong form", f"{complaint} Leave out the quotes.")
+    if len(shape) == 1 and array.shape[1:] == (1,):  # each number is an array of one
+        array = array[:, 0]
     if array.size == 1 and not shape or array.size == 0 and shape[:1] == (-1,):
         return array.reshape([max(n, 0) for n in shape])
     fits = len(shape) == array.ndim and all(
@@ -86,6 +88,16 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "The answer") -> Ar
 def as_number(value: Any, what: str = "The answer") -> float:
     """Return `value`, which may be an array of one, as a float."""
     return float(as_array(value, (), what))
+
+
+def as_verdict(value: Any) -> bool:
+    """Return `value`, which may be 1, 0 or an array of one, as True or False."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    values = np.ravel(value).tolist()
+    advice = f"Return one True or False, not {brief(value)}."
+    require(values in ([0], [1]), "not a verdict", advice)
+    return bool(values[0])
 
 
 def as_pair(value: Any, what: str) -> tuple[Any, Any]:
@@ -143,6 +155,10 @@ def expect(
     for wrong, kind, message in usual:
         forbid(close(value, wrong, rtol), kind, f"{seen} {message}")
     as_array(got, np.shape(expected), what)
+    advice = "NaN, 'not a number', comes from 0 / 0 or from the log or root of a negative number."
+    forbid(np.isnan(value).any(), "not a number", f"{seen} {advice}")
+    advice = "It agrees to about three figures, but this needs more. Do not round it."
+    forbid(close(value, expected), "rounded", f"{seen} {advice}")
     if close(value, expected, NEAR_MISS):
         advice = "It is near, though. Work it through by hand, and keep at least three figures."
     else:
@@ -150,10 +166,10 @@ def expect(
     raise Mistake("wrong value", f"{seen} {advice}")
 
 
-def plausible(hits: float, trials: int, probability: float) -> bool:
-    """Tell whether `hits` in `trials` could come from this probability."""
-    spread = math.sqrt(trials * probability * (1 - probability))
-    return abs(hits - trials * probability) <= SIGMAS * spread + 3
+def plausible(hits: float, trials: int, probability: ArrayLike) -> bool:
+    """Tell whether `hits` in `trials` could come from this probability, or from one for each."""
+    p = np.broadcast_to(probability, trials)
+    return abs(hits - p.sum()) <= SIGMAS * math.sqrt(p @ (1 - p)) + 3
 
 
 def uses_generator(draw: Callable[[np.random.Generator], Any]) -> None:

@@ -9,6 +9,7 @@ import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from types import CodeType
 from typing import Any
 
 from sa_course.checks.base import Exercise, Mistake, brief, forbid, require
@@ -16,6 +17,7 @@ from sa_course.checks.cutoff import TooLong, cut_off
 from sa_course.checks.feedback import Feedback
 
 SECONDS = 4
+ROUNDING = "\nYour function also rounds, which may be the cause. Round only what you print."
 ADVICE = {  # by a pattern in the error
     "OverflowError": "That is an overflow: exp cannot take a number above about 700. Accept a "
     "downhill move first, so that exp only ever sees a negative number.",
@@ -53,7 +55,9 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         advice = "Write your code in place of `raise NotImplementedError`, and run its cell."
         return Feedback(name, "not attempted", advice)
     except Mistake as mistake:
-        return Feedback(name, "wrong", str(mistake), mistake.kind)
+        code = getattr(answer, "__code__", None)
+        rounds = code and "round" in _names(code) and mistake.kind != "rounded"
+        return Feedback(name, "wrong", f"{mistake}{ROUNDING if rounds else ''}", mistake.kind)
     except TooLong as error:
         advice = "Does each `while` loop change what its condition tests?"
         message = f"Your code was stopped after {SECONDS} seconds.{_line(error, answer)}\n{advice}"
@@ -67,6 +71,11 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         tips = [tip for pattern, tip in ADVICE.items() if re.search(pattern, said)]
         message = "\n".join([said + line, *tips])
         return Feedback(name, "crashed", message, kind)
+
+
+def _names(code: CodeType) -> set[str]:
+    inner = (_names(part) for part in code.co_consts if isinstance(part, CodeType))
+    return set(code.co_names).union(*inner)
 
 
 def _is_blank(answer: Any) -> bool:

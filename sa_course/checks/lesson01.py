@@ -80,7 +80,7 @@ def h_function(answer: Callable[..., Any]) -> str:
     for x, y in ((1.3, -2.1), (-0.4, 0.9), (2.6, 1.7)):
         got = answer(x, y)
         usual = [(h(y, x), "x and y swapped", "The arguments come in the order x, y.")]
-        expect(got, h(x, y), usual, call=f"h({x}, {y})", rtol=1e-6)
+        expect(got, h(x, y), usual, call=f"h({x}, {y})")
     xs = np.array([0.5, 1.5])
     try:
         got = answer(xs, xs[::-1])

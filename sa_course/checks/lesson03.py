@@ -12,7 +12,7 @@ from sa_course.checks.annealers import judge_chances, judge_extremes
 from sa_course.checks.base import (
     as_array,
     as_number,
-    brief,
+    as_verdict,
     exercise,
     expect,
     forbid,
@@ -111,14 +111,9 @@ def metropolis(answer: Callable[..., Any]) -> str:
 
     def verdicts(rises: Any, T: float, k: float = 1.0, rng: np.random.Generator = shared) -> Array:
         keywords = {"rng": rng, "k": k} if takes_k else {"rng": rng}
-        results = [answer(-3.0 + float(rise), -3.0, T, **keywords) for rise in rises]
-        for result in results:
-            if not isinstance(result, bool | np.bool_):
-                advice = (
-                    f"Return True or False, not an energy or a probability: got {brief(result)}."
-                )
-                require(np.size(result) == 1 and result in (0, 1), "not a verdict", advice)
-        return np.array([bool(result) for result in results])
+        return np.array(
+            [as_verdict(answer(-3.0 + float(rise), -3.0, T, **keywords)) for rise in rises]
+        )
 
     down, cold, hot = (verdicts([rise] * 200, T) for rise, T in ((-1, 0.01), (1, 0.01), (1, 1e12)))
     forbid(

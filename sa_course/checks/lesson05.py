@@ -138,9 +138,11 @@ def settings(answer: Any) -> str:
     names = {"Tinit", "Tf", "Ampli", "MaxTconst", "itermax"}
     advice = "Give a dict with exactly the keys Tinit, Tf, Ampli, MaxTconst and itermax."
     require(isinstance(answer, dict) and set(answer) == names, "wrong form", advice)
-    proposals = answer["MaxTconst"] * answer["itermax"]
+    proposals = math.prod(as_number(answer[name], name) for name in ("MaxTconst", "itermax"))
     forbid(
-        proposals > 1500, "over budget", f"That is {proposals:,} proposals, and 1,500 is the most."
+        proposals > 1500,
+        "over budget",
+        f"That is {proposals:,.0f} proposals, and 1,500 is the most.",
     )
     forbid(np.max(answer["Ampli"]) > 1, "step too long", "Ampli may be 1 at most.")
     results = [Recuit([2, 0], **answer, J=quartic, rng=seed)[0] for seed in range(40)]
@@ -236,7 +238,7 @@ def h_gradient(answer: Callable[..., Any]) -> str:
         forbid(close(got[::-1], slopes), "swapped", "Return the derivative by x first.")
         for name, yours, slope in zip("xy", got, slopes, strict=True):
             require(
-                close(yours, slope, 1e-4),
+                close(yours, slope),
                 f"derivative by {name}",
                 f"At ({x}, {y}) the slope along {name} is {slope:.6g}, not {yours:.6g}. Look for a "
                 "factor of 10 or 20 from the chain rule, and for the term with sinh.",

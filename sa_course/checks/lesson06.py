@@ -11,7 +11,7 @@ from sa_course.checks.base import (
     Mistake,
     as_array,
     as_pair,
-    brief,
+    as_verdict,
     exercise,
     expect,
     forbid,
@@ -28,10 +28,7 @@ from sa_course.problems.beam import Beam
 )
 def is_feasible(answer: Callable[..., Any]) -> str:
     def verdict(*values: float) -> bool:
-        got = answer(np.array(values, dtype=float), lambda X: X.tolist())
-        advice = f"Return one True or False for the whole list, not {brief(got)}."
-        require(isinstance(got, bool | np.bool_), "wrong form", advice)
-        return bool(got)
+        return as_verdict(answer(np.array(values, dtype=float), lambda X: X.tolist()))
 
     advice = "Every value of G(X) is negative, and you return False. Feasible means <= 0."
     require(verdict(-1, -2), "flipped sign", advice)
@@ -52,7 +49,7 @@ def _allows(rules: Callable[..., Any], X: Sequence[float], *others: float) -> bo
     got = rules(np.array(X, dtype=float), *others)
     values = as_array(got, (-1,), "The result")
     forbid(
-        any(isinstance(value, bool | np.bool_) for value in got),
+        any(isinstance(value, bool | np.bool_) for value in np.ravel(np.array(got, dtype=object))),
         "truth values",
         "Return numbers, not True or False. For the rule x <= 5, the number is x - 5.",
     )

@@ -40,7 +40,7 @@ def _map(n: int) -> tuple[list[int], Array, Cities]:
 
 
 def _judge_difference(
-    answer: Callable[..., Any], moved: Callable[..., list[int]], cases: Any
+    name: str, answer: Callable[..., Any], moved: Callable[..., list[int]], cases: Any
 ) -> None:
     """Compare `answer(path, i, j, D)` with the change that `moved(path, i, j)` really makes."""
     path, D, cities = _map(30)
@@ -55,7 +55,7 @@ def _judge_difference(
         )
         right = Energy(moved(path, i, j), cities) - Energy(path, cities)
         flipped = -right, "flipped sign", "The difference is the legs added minus the legs removed."
-        call = f"your function on a path of 30 cities, with i = {i} and j = {j}"
+        call = f"{name}(path of 30, {i}, {j}, D)"
         expect(got, round(right, 10), [flipped, *usual], call=call, rtol=1e-6)
 
 
@@ -105,7 +105,9 @@ def reversal_delta(answer: Callable[..., Any]) -> str:
         ]
 
     pairs = (4, 11), (10, 11), (0, 8), (20, 29), (7, 7), (0, 29)
-    _judge_difference(answer, Fluctuation, [(i, j, usual(i, j)) for i, j in pairs])
+    _judge_difference(
+        "reversal_delta", answer, Fluctuation, [(i, j, usual(i, j)) for i, j in pairs]
+    )
     return "Four distances give the exact difference, however long the tour."
 
 
@@ -158,6 +160,7 @@ def relocation_delta(answer: Callable[..., Any]) -> str:
 
     pairs = (4, 11), (17, 3), (0, 8), (29, 5), (6, 29), (9, 11)
     _judge_difference(
+        "relocation_delta",
         answer,
         lambda path, i, j: relocation(path, i, j, D).state,
         [(i, j, usual(i, j)) for i, j in pairs],

@@ -93,6 +93,8 @@ def log_energy(answer: Callable[..., Any]) -> str:
         if min(Z) > 0:
             advice = "Z holds logarithms. Turn them back with `np.exp` first."
             usual.append((-log_likelihood(data, *Z), "logarithms not undone", advice))
+            advice = "Z already holds logarithms. What undoes them is `np.exp`, not `np.log`."
+            usual.append((-log_likelihood(data, *np.log(Z)), "log for exp", advice))
         expect(answer(logs, data), right, usual, call=f"log_energy({Z}, trees)")
     return "Any three numbers now stand for a valid curve, with no walls."
 

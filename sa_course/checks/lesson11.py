@@ -70,20 +70,22 @@ def fence_length(answer: Callable[..., Any]) -> str:
         above, beside = (np.sum(c[1:] & c[:-1]) for c in (chosen, chosen.T))
         inner = sum(np.diff(chosen, axis=axis).sum() for axis in (0, 1))
         wrapped = sum(np.sum(chosen != np.roll(chosen, 1, axis)) for axis in (0, 1))
+        behind = sum(np.sum(c[0] & c[-1]) for c in (chosen, chosen.T))
+        right = sides - 2 * (above + beside)
         one_way = "Count neighbours in both directions: above and beside."
+        round_trip = (
+            "map wraps round",
+            "Index -1 is the far side. Outside the map, nothing is protected.",
+        )
         usual = [
             (sides, "shared sides counted", "No fence runs between two protected cells."),
             (sides - above - beside, "one side saved", "Each pair of neighbours saves two sides."),
             (inner, "edge of the map missing", "Sides on the edge of the map need a fence too."),
-            (
-                wrapped,
-                "map wraps round",
-                "The map need not be square, and does not wrap round as index -1 does.",
-            ),
+            (wrapped, *round_trip),
+            (right - behind, *round_trip),
             (sides - 2 * above, "one direction", one_way),
             (sides - 2 * beside, "one direction", one_way),
         ]
-        right = sides - 2 * (above + beside)
         expect(answer(chosen), right, usual, call=f"fence_length({rows})")
     return "Holes, corners and the edge of the map are all fenced."
 

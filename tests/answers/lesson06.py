@@ -89,7 +89,7 @@ WRONG = {
         ("values added", lambda X, G: sum(G(X)) <= 0),
         ("constraints left out", lambda X, G: G(X)[0] <= 0 and G(X)[1] <= 0),
         ("boundary refused", lambda X, G: max(G(X)) < 0),
-        ("wrong form", lambda X, G: [value <= 0 for value in G(X)]),
+        ("not a verdict", lambda X, G: [value <= 0 for value in G(X)]),
     ],
     "pen_rules": [
         ("truth values", pen(lambda r, eps: [abs(r) <= eps])),

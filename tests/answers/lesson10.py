@@ -75,6 +75,8 @@ WRONG = {
     "log_energy": [
         ("flipped sign", lambda Z, d: -log_energy(Z, d)),
         ("logarithms not undone", lambda Z, d: -log_likelihood(d, *Z)),
+        ("log for exp", lambda Z, d: -log_likelihood(d, *np.log(Z))),
+        ("not a number", lambda Z, d: np.log(-log_energy(Z, d))),
         ("base ten", lambda Z, d: -log_likelihood(d, *10**Z)),
         ("walls kept", lambda Z, d: log_energy(Z, d) if min(Z) > 0 else math.inf),
     ],

@@ -42,6 +42,15 @@ def mover(fault):
     return relabel
 
 
+def unguarded_fence(c):
+    rows, columns = c.shape
+    return sum(
+        p >= rows or q >= columns or not c[p, q]
+        for i, j in np.argwhere(c)
+        for p, q in ((i - 1, j), (i + 1, j), (i, j - 1), (i, j + 1))
+    )
+
+
 RIGHT = {
     "predator_prey": [lambda N: growth(N) @ growth(N)],
     "fence_length": [lambda chosen: len(fence_sides(chosen))],
@@ -63,6 +72,7 @@ WRONG = {
         ("one side saved", lambda c: 4 * c.sum() - pairs(c) - pairs(c.T)),
         ("edge of the map missing", lambda c: np.diff(c).sum() + np.diff(c.T).sum()),
         ("map wraps round", lambda c: np.sum(c ^ np.roll(c, 1, 0)) + np.sum(c ^ np.roll(c, 1, 1))),
+        ("map wraps round", unguarded_fence),
         ("one direction", lambda c: 4 * c.sum() - 2 * pairs(c)),
         ("one direction", lambda c: 4 * c.sum() - 2 * pairs(c.T)),
     ],
