@@ -79,7 +79,9 @@ def _start(options: argparse.Namespace) -> int:
     print(f"Your course is in {folder} (notebooks: {tally}).", flush=True)
     if "kept" in report.values():
         print("Those kept hold your changes. For a fresh copy of one, rename it and start again.")
-    return 0 if options.no_launch else launch(folder, options.passed_on)
+    if not options.no_launch:
+        launch(folder, options.passed_on)
+    return 0
 
 
 def _grade(options: argparse.Namespace) -> int:

@@ -7,6 +7,11 @@ from typing import Self
 
 from tqdm import tqdm
 
+INTERRUPTED = (
+    "Interrupted: the result is the best found so far. In a loop of runs, only this one is cut "
+    "short. To stop them all, restart the kernel."
+)
+
 
 class Progress:
     """A context that shows a bar after two seconds, and turns Interrupt into `.interrupted`."""
@@ -32,5 +37,5 @@ class Progress:
         self._bar.close()
         self.interrupted = isinstance(error, KeyboardInterrupt)
         if self.interrupted:
-            print("Interrupted: the result is the best found so far.", file=sys.stderr)
+            print(INTERRUPTED, file=sys.stderr)
         return self.interrupted

@@ -81,6 +81,32 @@ def test_the_four_outcomes_of_a_check(lab):
     expect(lab.notebook.locator(".sa-box")).to_contain_text(words)
 
 
+def test_a_half_solved_worksheet_survives_a_restart(lab):
+    def command(name):
+        lab.page.evaluate("name => window.jupyterapp.commands.execute(name)", name)
+
+    def cell(text):
+        found = lab.notebook.locator(".jp-CodeCell", has_text=text).first
+        found.locator(".jp-InputPrompt").click()
+        return found
+
+    lab.open("exercises/00_start_here.ipynb")
+    cell("miles = ...").locator(".cm-content").fill("miles = [214, 546, 655]")
+    lab.run_all()
+    lab.page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.wait_until_idle()
+    checking = cell('check("miles", miles)')
+    command("notebook:run-cell")
+    expect(checking).to_contain_text("Run All Above Selected Cell")
+    command("notebook:run-all-above")
+    cell('check("miles", miles)')
+    command("notebook:run-cell")
+    expect(checking).to_contain_text("Right")
+
+    run_cells(lab, "blank", "x = ...\nx + 1")
+    expect(lab.notebook).to_contain_text("still blank")
+
+
 START = """import threading, time
 from sa_course.demos.background import Background
 def slow(x):

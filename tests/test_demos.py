@@ -46,6 +46,17 @@ def test_an_error_shows_in_the_demo_and_then_clears():
     assert demo.set(Tinit=1).error is None
 
 
+def test_an_interrupted_demo_says_so_and_recovers():
+    def annealer(Xinit, Tinit, *args, **kwargs):
+        if Tinit > 100:
+            raise KeyboardInterrupt
+        return Xinit, [Xinit]
+
+    demo = TuneRecuit(annealer=annealer).set(Tinit=1000)
+    assert "Interrupted" in demo.widget.children[-1].value
+    assert demo.set(Tinit=2).error is None
+
+
 def test_dragging_keeps_no_objects_alive():
     demo = DEMOS[0]()
 

@@ -3,8 +3,6 @@
 import hashlib
 import json
 import os
-import subprocess
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -44,18 +42,15 @@ def lay_out(folder: Path, solutions: bool = True, material: Path = MATERIAL) -> 
     return report
 
 
-def launch(folder: Path, options: Sequence[str]) -> int:
-    """Run JupyterLab on the first lesson until it is shut down. Return its exit code."""
-    command = [sys.executable, "-m", "jupyterlab", f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}"]
-    command.append(f"--ServerApp.root_dir={folder}")
+def launch(folder: Path, options: Sequence[str]) -> None:
+    """Run JupyterLab on the first lesson, until it is shut down."""
+    from jupyterlab.labapp import LabApp
+
+    settings = [f"--LabApp.default_url=/lab/tree/{FIRST_LESSON}", f"--ServerApp.root_dir={folder}"]
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
-        command.append("--allow-root")
-    with subprocess.Popen([*command, *options], cwd=folder) as server:
-        while True:
-            try:
-                return server.wait()
-            except KeyboardInterrupt:  # JupyterLab got it too, and asks whether to stop
-                continue
+        settings.append("--allow-root")
+    os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).with_name("kernel_startup.py")))
+    LabApp.launch_instance([*settings, *options])
 
 
 def _read_record(path: Path) -> dict[str, str]:

@@ -91,6 +91,8 @@ class Demo:
         try:
             self._prepare()
             self.caption, self.error = self._draw_frame(), None
+        except KeyboardInterrupt:
+            self.caption = self.error = "Interrupted. Move a control to try again."
         except Exception as error:  # JupyterLab would hide an exception in a callback
             self.caption = self.error = f"Cannot draw this. {type(error).__name__}: {error}"
         self._say(self.caption)
