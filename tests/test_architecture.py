@@ -1,4 +1,5 @@
 import ast
+from graphlib import TopologicalSorter
 
 import pytest
 
@@ -35,3 +36,12 @@ def test_imports_run_one_way(path):
         room = _ELSEWHERE.get(room, room).split(".")[0]
         needs = FLOORS.get(room, 0) if package == "sa_course" else LIBRARIES.get(package, 0)
         assert needs <= floor, name
+
+
+def test_no_modules_import_each_other():
+    paths = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in MODULES}
+    needs = {}
+    for module, path in paths.items():
+        names = set(imports(ast.parse(path.read_text(encoding="utf-8"))))
+        needs[module] = (names | {name.rpartition(".")[0] for name in names}) & paths.keys()
+    assert len(list(TopologicalSorter(needs).static_order())) == len(MODULES)  # a cycle raises

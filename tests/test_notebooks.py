@@ -1,5 +1,7 @@
 import ast
 import re
+import symtable
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -16,7 +18,9 @@ CHECK_CELL = re.compile(r'check\("(\w+)", (\w+)\)')
 
 
 def each(paths):
-    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name[:2]}")
+    return pytest.mark.parametrize(
+        "path", list(paths), ids=lambda p: f"{p.parent.name}/{p.name[:2]}"
+    )
 
 
 def read(path):
@@ -91,6 +95,37 @@ def test_no_cell_of_a_worksheet_rebinds_another_cells_name(path):
         names |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         assert not names & seen
         seen |= names
+
+
+@each(path for path in BUILT if path.parent.name != "exercises")
+def test_no_cell_reads_a_name_that_two_cells_set(path):
+    """Otherwise going back to run a cell again would change its result."""
+
+    def reads(scope, own):
+        for symbol in scope.get_symbols():
+            if symbol.is_referenced() and symbol.is_global() and symbol.get_name() not in own:
+                yield symbol.get_name()
+        for inner in scope.get_children():  # a function may be called after other cells have run
+            yield from reads(inner, set() if inner.get_name() in own else own)
+
+    setters, needed = Counter(), set()
+    for text in code(path).values():
+        cell = symtable.symtable(text, path.name, "exec")
+        own = {symbol.get_name() for symbol in cell.get_symbols() if symbol.is_assigned()}
+        setters.update(own)
+        needed.update(reads(cell, own))
+    assert not [name for name in needed if setters[name] > 1]
+
+
+def test_the_annealers_symbols_keep_their_meaning():
+    homes = {"k": {"03"}, "p": {"03", "04"}, r"\ell": {"01", "10", "12"}, r"\tau": {"02", "08"}}
+    found = {symbol: set() for symbol in homes}
+    for path in BUILT:
+        table = read(path).cells[-1].source.partition("| Symbol |")[2]
+        for row in re.findall(r"(?m)^\| (.+?) \|", table):
+            for symbol in homes.keys() & re.findall(r"\$([\w\\]+?)[_$]", row):
+                found[symbol].add(path.name[:2])
+    assert found == homes
 
 
 def test_every_check_is_in_exactly_one_worksheet():

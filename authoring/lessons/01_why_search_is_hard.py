@@ -48,13 +48,13 @@ four_problems()
 # Suppose that each seed is eaten with the probability $\theta$, whatever happens to the others. The chance of exactly what she
 # saw, seed by seed, is a product: $\theta$ for each of the 51 eaten, and $1 - \theta$ for each of the 890 left.
 #
-# $$L(\theta) = \theta^{51}\,(1 - \theta)^{890}$$
+# $$\text{likelihood}(\theta) = \theta^{51}\,(1 - \theta)^{890}$$
 #
 # Read as a function of $\theta$, with the data fixed, this is the **likelihood**. Let us score three guesses.
 
 # %%
 for theta in (0.02, 0.05, 0.10):
-    print(f"θ = {theta:.2f}   L = {theta**51 * (1 - theta) ** 890:.1e}")
+    print(f"θ = {theta:.2f}   likelihood = {theta**51 * (1 - theta) ** 890:.1e}")
 
 # %% [markdown]
 # All three are tiny, as the chance of any one detailed history must be. Only their ratios matter: 0.05 explains the data
@@ -73,9 +73,9 @@ SeedLikelihood()
 # ### The peak, by pencil
 #
 # Products of many small numbers soon round to zero in a computer, so we work with the logarithm, which peaks at the same place.
-# With $n$ seeds eaten out of $N$, the **log-likelihood** and its derivative are
+# With $n$ seeds eaten out of $N$, the **log-likelihood** $\ell$ and its derivative are
 #
-# $$\ln L = n \ln\theta + (N - n) \ln(1 - \theta), \qquad \frac{d \ln L}{d\theta} = \frac{n}{\theta} - \frac{N - n}{1 - \theta}.$$
+# $$\ell = n \ln\theta + (N - n) \ln(1 - \theta), \qquad \frac{d\ell}{d\theta} = \frac{n}{\theta} - \frac{N - n}{1 - \theta}.$$
 #
 # At a peak the slope is zero. That gives $n(1 - \theta) = (N - n)\,\theta$, and so $\theta = n/N$. Let us check against 100,000 guesses.
 
@@ -128,8 +128,8 @@ def log_likelihood(a, b, sigma=1.5):
 
 # %%
 pairs = [(a, b) for a in np.linspace(-5, 5, 100) for b in np.linspace(0, 5, 100)]
-a, b = max(pairs, key=lambda pair: log_likelihood(*pair))
-print(f"a = {a:.2f}, b = {b:.2f}")
+best = max(pairs, key=lambda pair: log_likelihood(*pair))
+print(f"a = {best[0]:.2f}, b = {best[1]:.2f}")
 
 # %% [markdown]
 # For 1,000 of each, let numpy do the looping. `meshgrid` makes two tables, with every $a$ in one and every $b$ in the other, and
@@ -232,7 +232,7 @@ for unknowns in (2, 4, 6, 10):
 # | Symbol | Meaning |
 # |---|---|
 # | $\theta$ | the probability that a seed is eaten |
-# | $L$, $\ln L$ | the likelihood and the log-likelihood |
+# | $\ell$ | the log-likelihood |
 # | $\sigma$ | the standard deviation of the noise |
 # | $h$ | a test function with many peaks |
 #

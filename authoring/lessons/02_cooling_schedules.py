@@ -202,9 +202,8 @@ schedule = exponential_schedule(10, 1e-6, 1000)
 plans = {"on foot": [0.01] * 1000, "by plane": [5] * 1000, "both": 3 * np.sqrt(schedule)}
 for name, reaches in plans.items():
     runs = [anneal(9.2, energy, move_within(reaches), schedule, rng=seed) for seed in range(50)]
-    print(
-        f"{name:9} median distance from the minimum: {np.median([abs(r.best) for r in runs]):.5f}"
-    )
+    distance = np.median([abs(result.best) for result in runs])
+    print(f"{name:9} median distance from the minimum: {distance:.5f}")
 
 # %% [markdown]
 # On foot the search never leaves its dip. By plane it finds the right one, but keeps flying over the bottom. Shrinking the reach

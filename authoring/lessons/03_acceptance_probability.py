@@ -116,9 +116,8 @@ def time_spent_high(T, steps=50_000):
 # %%
 for T in (0.5, 1, 5):
     high = time_spent_high(T)
-    print(
-        f"T = {T:3}:  time high ÷ time low = {high / (1 - high):.2f},  exp(-1/T) = {math.exp(-1 / T):.2f}"
-    )
+    odds = high / (1 - high)
+    print(f"T = {T:3}:  time high ÷ time low = {odds:.2f},  exp(-1/T) = {math.exp(-1 / T):.2f}")
 
 # %% [markdown]
 # The two columns agree, and here is why. In the long run the walk goes up as often as it comes down. It leaves *high* at every try,
@@ -178,17 +177,15 @@ def suspect(E_new, E_old, T):
 # It runs, and an annealer that uses it can even find good answers. So test the rule itself: offer it each rise many times, and count.
 
 # %%
-rises, ax = np.linspace(0.05, 3, 20), plots.panels()
+rises = np.linspace(0.05, 3, 20)
+sound = [np.mean([Metropolis(rise, 0, 1, rng=rng) for _ in range(500)]) for rise in rises]
+faulty = [np.mean([suspect(rise, 0, 1) for _ in range(500)]) for rise in rises]
+
+# %%
+ax = plots.panels()
 ax.plot(rises, np.exp(-rises), color=plots.GREY, label="formula")
-ax.plot(
-    rises,
-    [np.mean([Metropolis(r, 0, 1, rng=rng) for _ in range(500)]) for r in rises],
-    "o",
-    label="Metropolis",
-)
-ax.plot(
-    rises, [np.mean([suspect(r, 0, 1) for _ in range(500)]) for r in rises], "s", label="suspect"
-)
+ax.plot(rises, sound, "o", label="Metropolis")
+ax.plot(rises, faulty, "s", label="suspect")
 plots.label(ax, "Rise, at T = 1", "Share accepted")
 plots.legend(ax)
 

@@ -169,9 +169,8 @@ ChangeOfUnit()
 rises = np.array([cents(move(9.2, rng)) - cents(9.2) for _ in range(5000)])
 for p in (0.05, 0.8):
     k = estimate_k(rises, T=100, probability=p)
-    print(
-        f"target {p:.0%}: really {acceptance_probability(rises[rises > 0], 100, k).mean():.0%} of rises pass"
-    )
+    chances = acceptance_probability(rises[rises > 0], T=100, k=k)
+    print(f"target {p:.0%}: really {chances.mean():.0%} of rises pass")
 
 # %%
 ax = plots.panels()

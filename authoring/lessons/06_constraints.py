@@ -175,16 +175,16 @@ for w in (1, 100, 1_000_000):
 # ## The beam
 #
 # The beam rests on a support at each end, and is braced so that it cannot tip sideways. Its section is a rectangle of width $b$
-# and depth $h$. The span is $\ell = 2{,}000$ mm, and the load $P = 10{,}000$ N hangs from the middle. We ignore the beam's own
+# and depth $h$. The span is $S = 2{,}000$ mm, and the load $P = 10{,}000$ N hangs from the middle. We ignore the beam's own
 # weight. Steel has a density of 7,850 kg/m³ and a stiffness $E_s = 210{,}000$ MPa, and bends for good above a stress of 235 MPa.
 # One MPa is one N/mm², so we work in newtons and millimetres throughout.
 #
-# We want the least mass, which is density × $\ell\,b\,h$. You need no mechanics beyond this table.
+# We want the least mass, which is density × $S\,b\,h$. You need no mechanics beyond this table.
 #
 # | Requirement | Formula | Limit |
 # |---|---|---|
-# | It must not sag much. | deflection $= \dfrac{P\,\ell^3}{4\,E_s\,b\,h^3}$ | at most 2.5 mm |
-# | It must not yield. | stress $= \dfrac{3\,P\,\ell}{2\,b\,h^2}$ | at most 235 MPa |
+# | It must not sag much. | deflection $= \dfrac{P\,S^3}{4\,E_s\,b\,h^3}$ | at most 2.5 mm |
+# | It must not yield. | stress $= \dfrac{3\,P\,S}{2\,b\,h^2}$ | at most 235 MPa |
 # | It is neither a block nor a blade. | $h / b$ | from 6 to 25 |
 # | It exists. | $b$ and $h$ | above 0 |
 #
@@ -263,7 +263,7 @@ BeamDesign()
 # **Move** the span down to 1 m. Put it back to 2 m, and then raise the load to 100 kN. Each line on the left has the colour of
 # its bar on the right, and the feasible region is shaded. Leave the bracing on until the worksheet's challenge.
 #
-# **Explain:** the deflection grows as $\ell^3$, but the stress only as $\ell$. So long beams are sized by sagging, and short
+# **Explain:** the deflection grows as $S^3$, but the stress only as $S$. So long beams are sized by sagging, and short
 # ones by strength. At 10 kN the two change places near 1.3 m. The stress also takes over at a high load: on 2 m, above about 83 kN.
 # A heavier load needs a larger section, and enlarging it cuts the deflection faster than the stress.
 # Either way the optimum is in a *corner* of the feasible region.
@@ -297,12 +297,14 @@ def fined_mass(X, w_sag):
     return beam.mass(X) + w_sag * sag**2 + 1000 * np.sum(np.square(others))
 
 
+def fined_design(w_sag):
+    Xopt, _ = Recuit([5, 100], 1, 0.01, [0.3, 3], 50, 100, J=lambda X: fined_mass(X, w_sag), rng=0)
+    return Xopt
+
+
 # %%
 for w_sag in (10, 1000):
-    X, _ = Recuit(
-        [5, 100], 1, 0.01, [0.3, 3], 50, 100, J=lambda X, w=w_sag: fined_mass(X, w), rng=0
-    )
-    describe(X)
+    describe(fined_design(w_sag))
 
 # %% [markdown]
 # Both runs began at that infeasible 5 × 100 mm, and the penalty led them out. At the low price, the annealer sells stiffness to
@@ -311,7 +313,7 @@ for w_sag in (10, 1000):
 #
 # ## Bug hunt
 #
-# This annealer tests every proposal against every constraint. Yet it finds a beam of less than half the least possible mass.
+# This annealer was written for the ring road, and worked there. On the beam it does better than the exact optimum, which cannot be.
 # **Predict:** how?
 
 
@@ -320,27 +322,19 @@ def suspect(Xinit, J, G, rng):
     X = Xopt = np.array(Xinit)
     for T in exponential_schedule(1, 0.01, 5000):
         Y = X + rng.uniform(-1, 1, 2) * [0.3, 3]
-        if max(G(Y)) <= 0 and Metropolis(J(Y), J(X), T, rng=rng):
+        if G(Y)[0] <= 0 and G(Y)[1] <= 0 and Metropolis(J(Y), J(X), T, rng=rng):
             X, Xopt = Y, min(Xopt, Y, key=J)
     return Xopt
 
 
 # %%
-describe(suspect([5, 100], beam.mass, beam.constraints, np.random.default_rng(0)))
+blade = suspect([40, 300], beam.mass, beam.constraints, np.random.default_rng(0))
+describe(blade)
+print("constraints met:", [value <= 0 for value in beam.constraints(blade)])
 
 # %% [markdown]
-# That beam would yield under the hoist. It is the *start*, the one point that was never tested. No feasible point is within a
-# step of it, so the walk never moved. And moving would not have helped: no feasible beam is light enough to replace it as `Xopt`.
-# The package's `RecuitC` looks first.
-
-# %%
-try:
-    RecuitC([5, 100], 1, 0.01, [0.3, 3], 50, 100, J=beam.mass, G=beam.constraints)
-except ValueError as error:
-    print(str(error).split(":")[0])
-
-# %% [markdown]
-# Whatever optimiser you use, **put its answer back into `G`** before you trust it.
+# The road had two constraints, so it reads two. The beam has four, and the annealer made straight for the one that nobody was watching:
+# this is a blade, far beyond $h/b = 25$. No error said so. Whatever optimiser you use, **put its answer back into `G`** before you trust it.
 #
 # ## Summary
 #
@@ -355,7 +349,7 @@ except ValueError as error:
 # | `G`, $G_i$ | the list of constraints, and one of them: feasible means that all are $\le 0$ |
 # | $c$, $\varepsilon$ | an equality's residual, and its tolerance |
 # | $w$, $w_i$ | the weight of a penalty |
-# | $b$, $h$, $\ell$, $P$ | the beam's width, depth, span and load |
+# | $b$, $h$, $S$, $P$ | the beam's width, depth, span and load |
 #
 # **Next:** write `RecuitC` and design a beam in [worksheet 06](../exercises/06_constraints.ipynb). Then
 # [lesson 07](07_transport.ipynb) meets a problem with so many constraints that rejection fails altogether.

@@ -55,7 +55,7 @@ print(costs.round().astype(int))
 # A **plan** is a table of the same shape. Its cell $x_{ij}$ is the number of pallets on the **route** from $i$ to $j$. We minimise
 # the cost, in pallet-kilometres,
 #
-# $$J = \sum_{i} \sum_{j} c_{ij}\,x_{ij},$$
+# $$E = \sum_{i} \sum_{j} c_{ij}\,x_{ij},$$
 #
 # under three kinds of constraint.
 #
@@ -162,7 +162,7 @@ FourCells()
 # %%
 def two_cells(plan, rng):
     used = np.argwhere(plan)
-    return [tuple(used[k]) for k in rng.integers(len(used), size=2)]
+    return [tuple(used[pick]) for pick in rng.integers(len(used), size=2)]
 
 
 def cycle_move(plan, rng):
@@ -184,14 +184,13 @@ print(sum(problem.feasible(plan) for plan in plans[1:]), "of 5000 are feasible")
 #
 # ## Anneal it
 #
-# `anneal` takes a state of any kind, so a table will do. For the temperatures, measure what one move typically does to the cost.
-# We start there, and cool to a hundredth of it. (Later we use `problem.schedule(proposals)`. It has the same idea, but
-# takes its own, smaller sample of moves, so its first temperature differs somewhat from ours.)
+# `anneal` takes a state of any kind, so a table will do. For the temperatures, measure what one move typically does to the cost, as in
+# lesson 04. We start there, and cool to a hundredth of it. (From here on, `problem.schedule(proposals)` does this for us.)
 
 # %%
 changes = [problem.cost(cycle_move(start, rng)) - problem.cost(start) for _ in range(1000)]
 typical = np.mean(np.abs(changes))
-print(f"typical |ΔJ| = {typical:.0f} pallet-km")
+print(f"typical |ΔE| = {typical:.0f} pallet-km")
 
 # %%
 schedule = exponential_schedule(typical, typical / 100, 5000)
@@ -301,8 +300,7 @@ for name, heat in (("annealing", 1), ("greedy", 0)):
 # %% [markdown]
 # Little. Greedy descent is nearly as good, apart from an occasional miss: the move does the work.
 #
-# A linear problem has no false valleys of its own. Greedy
-# descent sticks only where the way down needs a cycle of six or more cells, which our move cannot make in one step.
+# A linear problem has no false valleys of its own. Greedy descent sticks only where the way down needs a cycle of six or more cells, which our move cannot make in one step.
 #
 # **On a linear problem, use `linprog`.** We annealed this one because an exact answer lets us test the move.
 #

@@ -49,9 +49,9 @@ for n in (5, 10, 20, 71):
 #
 # ## The energy: a tour's length
 #
-# With $c_0, \dots, c_{n-1}$ for the path, and $d(a, b)$ for the straight-line distance between two cities,
+# With $c_0, \dots, c_{n-1}$ for the path, and $D(a, b)$ for the straight-line distance between two cities,
 #
-# $$E = d(c_0, c_1) + d(c_1, c_2) + \dots + d(c_{n-1}, c_0).$$
+# $$E = D(c_0, c_1) + D(c_1, c_2) + \dots + D(c_{n-1}, c_0).$$
 #
 # Each term is one **leg**, and the last leg is the way home. Round a square of side 1, the length is 4. Across its diagonals it is more.
 
@@ -237,9 +237,8 @@ for move in (reversal, swap):
 # cities, stop at $T = 0.1$.
 
 # %%
-warm = [
-    anneal_tour(cities, decay(1, 0.1, 5000), quick_reversal(cities), seed) for seed in range(12)
-]
+quick = quick_reversal(cities)
+warm = [anneal_tour(cities, decay(1, 0.1, 5000), quick, seed) for seed in range(12)]
 print(f"mean last length {np.mean([result.energies[-1] for result in warm]):.2f}")
 print(f"mean best length {np.mean([result.best_energy for result in warm]):.2f}")
 
@@ -266,8 +265,8 @@ print(f"optimum {optimum:.4f}, found by {np.isclose(found, optimum).sum()} of 20
 from sa_course import load_cities, read_cities
 
 towns = load_cities("france").take(range(80))
-run = anneal_tour(towns, exponential_schedule(200, 2, 200_000), quick_reversal(towns))
-plots.tour(plots.panels(height=4.5), towns, run.best, f"80 French towns: {run.best_energy:,.0f} km")
+trip = anneal_tour(towns, exponential_schedule(200, 2, 200_000), quick_reversal(towns))
+plots.tour(plots.panels(height=4.5), towns, trip.best, f"80 towns: {trip.best_energy:,.0f} km")
 
 # %% [markdown]
 # ### Your own
@@ -280,22 +279,19 @@ plots.tour(plots.panels(height=4.5), towns, run.best, f"80 French towns: {run.be
 import tempfile
 from pathlib import Path
 
-my_file = (
-    Path(tempfile.mkdtemp()) / "trip.csv"
-)  # for your own: my_file = "trip.csv", and no writing
-my_file.write_text(
-    """name,latitude,longitude
+rows = """name,latitude,longitude
 Dublin,53.35,-6.26
 Galway,53.27,-9.05
 Belfast,54.60,-5.93
 Cork,51.90,-8.47
-Sligo,54.27,-8.47
-""",
-    encoding="utf-8",
-)
-mine = read_cities(my_file)
-run = anneal_tour(mine, exponential_schedule(100, 1, 2000))
-print(" → ".join(mine.names[city] for city in run.best), f"and back: {run.best_energy:.0f} km")
+Sligo,54.27,-8.47"""
+example = Path(tempfile.mkdtemp()) / "trip.csv"
+_ = example.write_text(rows, encoding="utf-8")
+
+# %%
+mine = read_cities(example)  # for your own: read_cities("trip.csv")
+drive = anneal_tour(mine, exponential_schedule(100, 1, 2000))
+print(" → ".join(mine.names[city] for city in drive.best), f"and back: {drive.best_energy:.0f} km")
 
 # %% [markdown]
 # ## Summary

@@ -21,10 +21,16 @@ from timeit import timeit
 
 import numpy as np
 
-from sa_course import Energy, Fluctuation, Proposal, anneal, exponential_schedule, plots
+from sa_course import Energy, Fluctuation, Proposal, anneal, exponential_schedule, plots, solve_tsp
 from sa_course.demos import source
+from sa_course.solvers.compiler import COMPILED, affordable, compiled
+
+print("numba is installed:", COMPILED)
 
 # %% [markdown]
+# If that says `False`, as it does on an Intel Mac, everything here still runs. But compiling will gain nothing, and `affordable` cuts the longest
+# runs fifty-fold, so their tours come out a few per cent longer than the text says.
+#
 # ## Measure first
 #
 # Our test bench is 300 random cities, and lesson 08's annealer. Good tours of them are about 13 long.
@@ -34,7 +40,7 @@ n = 300
 cities = np.random.default_rng(0).random((n, 2))
 
 
-def run(move, proposals, seed=0):
+def bench(move, proposals, seed=0):
     schedule = exponential_schedule(0.05, 0.003, proposals)
     return anneal(list(range(n)), lambda path: Energy(path, cities), move, schedule, rng=seed)
 
@@ -50,9 +56,8 @@ def reversal(path, rng):
 
 # %% tags=["timing"]
 def clock(move):
-    print(
-        f"{move.__name__}: {timeit(lambda: run(move, 5000), number=1) / 5000 * 1e6:.1f} µs a proposal"
-    )
+    took = timeit(lambda: bench(move, 5000), number=1)
+    print(f"{move.__name__}: {took / 5000 * 1e6:.1f} µs a proposal")
 
 
 clock(reversal)
@@ -63,7 +68,7 @@ clock(reversal)
 # Each proposal adds up all 300 legs. Yet lesson 08 showed that a reversal changes only two of them. Call the cities at the two cuts
 # $a, b$ and $c, d$, so that the path runs $a\ b \dots c\ d$. Afterwards it runs $a\ c \dots b\ d$, and
 #
-# $$\Delta E = D_{ac} + D_{bd} - D_{ab} - D_{cd},$$
+# $$\Delta E = D(a, c) + D(b, d) - D(a, b) - D(c, d),$$
 #
 # where $D$ is a table of all the distances, computed once. This is the **four-edge difference** ("edge" is another word for leg).
 
@@ -100,10 +105,9 @@ clock(any_reversal)
 # one number.) Each proposal is now several times cheaper. But are they any good?
 
 # %%
-result = run(any_reversal, 30_000)
-print(
-    f"length {result.best_energy:.1f}; in the last third, {result.accepted[20_000:].mean():.0%} pass"
-)
+result = bench(any_reversal, 30_000)
+late = result.accepted[20_000:].mean()
+print(f"length {result.best_energy:.1f}; in the last third, {late:.0%} pass")
 
 # %% [markdown]
 # ## 2. Propose only what has a chance
@@ -115,9 +119,7 @@ print(
 # that for each row. And `np.roll(path, 1)` shifts a path by one place, which pairs each city with the one before it.
 
 # %% tags=["timing"]
-from sa_course import solve_tsp
-
-good = solve_tsp(cities, steps=300_000, rng=0)  # the fast solver that we are working towards
+good = solve_tsp(cities, steps=affordable(300_000), rng=0)  # the solver that we are working towards
 
 # %%
 ranking = np.argsort(D, axis=1)  # each row lists the cities from nearest to furthest
@@ -160,14 +162,10 @@ clock(near_reversal)
 from sa_course.problems.salesman import relocation
 
 corner = np.array([[0, 0], [2, 0], [2.2, 1.7], [2.4, 0], [4, 0], [4, 2], [0, 2]])
+mended = [0, 1, 3, 4, 5, 2, 6]
 left, right = plots.panels(2, height=2.6)
 plots.tour(left, corner, range(7), f"A detour: {Energy(range(7), corner):.1f}")
-plots.tour(
-    right,
-    corner,
-    [0, 1, 3, 4, 5, 2, 6],
-    f"One city moved: {Energy([0, 1, 3, 4, 5, 2, 6], corner):.1f}",
-)
+plots.tour(right, corner, mended, f"One city moved: {Energy(mended, corner):.1f}")
 
 # %% [markdown]
 # `relocation(path, i, j, D)` proposes to move the city at position `i` to just after position `j`; you will work out its difference in the
@@ -184,7 +182,7 @@ def near_mixed(path, rng):
 # %%
 ax, budgets = plots.panels(), [3000, 10_000, 40_000]
 for move in (any_reversal, near_reversal, near_mixed):
-    means = [np.mean([run(move, m, seed).best_energy for seed in range(5)]) for m in budgets]
+    means = [np.mean([bench(move, m, seed).best_energy for seed in range(5)]) for m in budgets]
     ax.plot(budgets, means, "o-", label=move.__name__)
     print(f"{move.__name__:14}", *(f"{mean:6.2f}" for mean in means))
 plots.label(ax, "Proposals", "Mean tour length")
@@ -206,11 +204,11 @@ plots.legend(ax)
 
 # %%
 def sweep(path, where, D, firsts, seconds, thresholds):
-    for k in range(len(thresholds)):
-        i, j = where[firsts[k]], where[seconds[k]]
+    for t in range(len(thresholds)):
+        i, j = where[firsts[t]], where[seconds[t]]
         i, j = min(i, j) + 1, max(i, j)
         a, b, c, d = path[i - 1], path[i], path[j], path[(j + 1) % len(path)]
-        if D[a, c] + D[b, d] - D[a, b] - D[c, d] < thresholds[k]:
+        if D[a, c] + D[b, d] - D[a, b] - D[c, d] < thresholds[t]:
             while i < j:
                 path[i], path[j] = path[j], path[i]
                 where[path[i]], where[path[j]] = i, j
@@ -235,14 +233,11 @@ def tour_by(loop):
 # where it is installed, and otherwise leaves the function as it is. The first call pays for the translation, so we time the second.
 
 # %% tags=["timing"]
-from sa_course.solvers.compiler import compiled
-
 fast_sweep = compiled(sweep)
 print("The same tour:", np.array_equal(tour_by(sweep), tour_by(fast_sweep)))
 for name, loop in [("Python", sweep), ("compiled", fast_sweep)]:
-    print(
-        f"{name:9} {timeit(lambda loop=loop: tour_by(loop), number=1) / m * 1e6:.3f} µs a proposal"
-    )
+    took = timeit(lambda loop=loop: tour_by(loop), number=1)
+    print(f"{name:9} {took / len(thresholds) * 1e6:.3f} µs a proposal")
 
 # %% [markdown]
 # The same code gives the same tour, in a small fraction of the time. We compiled *last* on purpose: it speeds up a wasteful loop by a fixed
@@ -267,9 +262,8 @@ def many_chains(chains, temperatures):
 
 # %%
 ends = many_chains(1000, exponential_schedule(30, 0.01, 2000))
-print(
-    f"{np.mean(abs(ends[0] - QUARTIC_OPTIMUM[0]) < 0.1):.1%} of 1,000 chains end at the bottom of the deep valley"
-)
+arrived = abs(ends[0] - QUARTIC_OPTIMUM[0]) < 0.1
+print(f"{arrived.mean():.1%} of 1,000 chains end at the bottom of the deep valley")
 
 # %% tags=["timing"]
 for chains in (1, 1000):
@@ -329,7 +323,7 @@ from time import perf_counter
 from sa_course import load_cities
 
 usa, began = load_cities("usa"), perf_counter()
-route = solve_tsp(usa, steps=6_000_000, rng=0)
+route = solve_tsp(usa, steps=affordable(6_000_000), rng=0)
 print(f"{len(usa):,} places in {perf_counter() - began:.1f} seconds")
 
 # %%
@@ -350,7 +344,8 @@ print(f"tour {round(route.length, -3):,.0f} km, lower bound {round(tree_bound(us
 
 # %%
 lattice = rng.permutation([(x, y) for x in range(50) for y in range(50)])
-print("Within 1% of the optimum:", solve_tsp(lattice, steps=2_000_000, rng=0).length < 2525)
+length = solve_tsp(lattice, steps=affordable(2_000_000), rng=0).length
+print("Within 1% of the optimum:", length < 2525)
 
 # %% [markdown]
 # On standard test problems of a few thousand cities, it also gets within about 1% in a second; the course's manual has the measurements.
@@ -366,7 +361,7 @@ print("Within 1% of the optimum:", solve_tsp(lattice, steps=2_000_000, rng=0).le
 #
 # | Symbol | Meaning |
 # |---|---|
-# | $D_{ab}$ | the distance between the cities $a$ and $b$ |
+# | $D(a, b)$ | the distance between the cities $a$ and $b$ |
 # | `Proposal(state, delta)` | a move's new state, with its $\Delta E$ |
 # | $-T \ln u$ | the threshold: the largest rise that passes |
 # | `where` | each city's position in the path |

@@ -41,7 +41,8 @@ trees
 #
 # $$\mu(L) = \frac{a\,L}{a/s + L}.$$
 #
-# In deep shade it is nearly the line $sL$, so $s$ is the **slope** at the start. In very bright light it approaches $a$, the
+# In deep shade it is nearly the line $sL$, so $s$ is the **slope** at the start. (These are the foresters' letters:
+# this $s$ is not lesson 04's, nor this $L$ `Recuit`'s.) In very bright light it approaches $a$, the
 # **ceiling**. It gets half-way there at the light $K = a/s$, which we will call the **bend**.
 
 
@@ -54,8 +55,7 @@ def curve(light, a, s):
 # ## The likelihood
 #
 # No tree lies exactly on the curve. As in lesson 01, suppose that the misses are independent and normal, with the standard
-# deviation $\sigma$. Tree $i$ grew by $y_i$, and misses by the **residual** $r_i = y_i - \mu(L_i)$. Since $L$ is now the
-# light, we write $\ell$ for the log-likelihood:
+# deviation $\sigma$. Tree $i$ grew by $y_i$, and misses by the **residual** $r_i = y_i - \mu(L_i)$. The log-likelihood is
 #
 # $$\ell(a, s, \sigma) = \sum_{i=1}^{n} \left[ -\frac12 \left(\frac{r_i}{\sigma}\right)^2 - \ln\left(\sigma\sqrt{2\pi}\right) \right].$$
 #
@@ -236,17 +236,16 @@ print("s from {:.1f} to {:.1f}".format(*fit.interval("s")))
 #
 # ### Would a straight line do?
 #
-# A model with more parameters can fit better by chance alone. **Akaike's information criterion** charges for each of its $p$ parameters:
-# $\text{AIC} = 2p - 2\ell$. Lower is better, and a gap above 10 is decisive. A line also has three: an intercept, a slope and
+# A model with more parameters can fit better by chance alone. **Akaike's information criterion** charges for each parameter:
+# $\text{AIC} = 2 \times \text{parameters} - 2\ell$. Lower is better, and a gap above 10 is decisive. A line also has three: an intercept, a slope and
 # $\sigma$. `np.polyfit` gives the best line, and the best $\sigma$ is the root mean square of its residuals.
 
 # %%
 misses = trees.growth - np.polyval(np.polyfit(trees.light, trees.growth, 1), trees.light)
 sigma = np.sqrt(np.mean(misses**2))
 line = np.sum(-0.5 * (misses / sigma) ** 2 - np.log(sigma * np.sqrt(2 * np.pi)))
-print(
-    f"AIC of the curve: {2 * 3 - 2 * fit.log_likelihood:.1f}   of the line: {2 * 3 - 2 * line:.1f}"
-)
+for name, peak in (("curve", fit.log_likelihood), ("line", line)):
+    print(f"AIC of the {name}: {2 * 3 - 2 * peak:.1f}")
 
 # %%
 ax = plots.panels(height=2.8)
@@ -305,13 +304,12 @@ print(f"V = {enzyme.a:.1f}, K = {enzyme.a / enzyme.s:.4f}")
 import tempfile
 from pathlib import Path
 
-my_file = Path(tempfile.mkdtemp()) / "plots.csv"
-_ = my_file.write_text(
-    "nitrogen,yield\n10,1.9\n20,3.4\n40,4.7\n80,6.3\n120,6.6\n160,7.2\n", encoding="utf-8"
-)
+rows = "nitrogen,yield\n10,1.9\n20,3.4\n40,4.7\n80,6.3\n120,6.6\n160,7.2"
+example = Path(tempfile.mkdtemp()) / "plots.csv"
+_ = example.write_text(rows, encoding="utf-8")
 
 # %%
-mine = load_hemlock(my_file, light="nitrogen", growth="yield")  # for your own: "plots.csv"
+mine = load_hemlock(example, light="nitrogen", growth="yield")  # for your own: "plots.csv"
 fit_hemlock(mine, rng=0)
 
 # %% [markdown]

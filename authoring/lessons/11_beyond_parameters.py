@@ -131,7 +131,7 @@ region_maps(region)
 # look after, so we also pay $b$ for each side of a cell on the reserve's outline, as if fencing it. A missed target is fined, as in lesson 06.
 #
 # $$E = \underbrace{\text{cost of the land} + b \times \text{length of the fence}}_{\text{price}}
-# \;+\; \underbrace{\sum_s w_s \times \text{nests that species } s \text{ lacks}}_{\text{fine}}$$
+# \;+\; \underbrace{\sum_i w_i \times \text{nests that species } i \text{ lacks}}_{\text{fine}}$$
 #
 # A first attempt takes a few lines. It fines 4 for each missing nest, and its move flips one cell, anywhere.
 
@@ -200,7 +200,7 @@ reserve_map(right, region, proven, f"milp: {region.price(proven):.0f}")
 
 # %%
 for name, options in {"cooling": {}, "greedy": {"temperatures": [0] * 20_000}}.items():
-    prices = [design_reserve(region, proposals=20_000, rng=s, **options).price for s in range(5)]
+    prices = [design_reserve(region, proposals=20_000, rng=i, **options).price for i in range(5)]
     gaps = 100 * (np.array(prices) / region.price(proven) - 1)
     print(f"{name:8} {gaps.mean():.1f}% above the optimum on average, {gaps.max():.1f}% at worst")
 
@@ -222,7 +222,7 @@ DesignReserve()
 #
 # ## 3. Modules in a network
 #
-# An **interaction matrix** has a row for each plant and a column for each pollinator. $L_{ij}$ is 1 if pollinator $j$ visits plant
+# An **interaction matrix** has a row for each plant and a column for each pollinator. $V_{ij}$ is 1 if pollinator $j$ visits plant
 # $i$: a **link**. A **module** is a group of plants and pollinators that mostly deal with each other. We simulate a network with
 # five modules *planted* in it, let a fifth of the links stray between them, and shuffle the rows and columns.
 
@@ -240,10 +240,10 @@ plots.label(ax, "Pollinator", "Plant", title=f"{links.sum()} links. Can you see 
 # The state gives each species a label, the number of its module. Why not just count the links within modules? Because one
 # module that holds everyone would win. We must count the links *beyond what chance would give*.
 #
-# Say that plant $i$ has $k_i$ links, pollinator $j$ has $d_j$, and there are $m$ in all. If links were dealt at random, that pair
-# would expect $k_i d_j / m$ of them. **Barber's modularity** adds up the surplus over the pairs that share a module:
+# Say that plant $i$ has $\text{row}_i$ links, pollinator $j$ has $\text{col}_j$, and there are $m$ in all. If links were dealt at random, that pair
+# would expect $\text{row}_i\,\text{col}_j / m$ of them. **Barber's modularity** adds up the surplus over the pairs that share a module:
 #
-# $$Q = \frac{1}{m} \sum_{i,\,j \text{ in one module}} \Big( L_{ij} - \frac{k_i\,d_j}{m} \Big).$$
+# $$Q = \frac{1}{m} \sum_{i,\,j \text{ in one module}} \Big( V_{ij} - \frac{\text{row}_i\,\text{col}_j}{m} \Big).$$
 
 # %%
 print(f"all in one module: Q = {abs(modularity(links, [0] * 30, [0] * 40)):.3f}")
@@ -321,17 +321,16 @@ from pathlib import Path
 
 from sa_course import read_network
 
-my_file = Path(tempfile.mkdtemp()) / "visits.csv"
-my_file.write_text(
-    """plant,bumblebee,hoverfly,honeybee,beetle
+rows = """plant,bumblebee,hoverfly,honeybee,beetle
 clover,12,0,7,0
 yarrow,0,9,1,4
 foxglove,8,0,0,0
-hogweed,0,6,0,11
-""",
-    encoding="utf-8",
-)
-network = read_network(my_file)  # for your own: read_network("visits.csv")
+hogweed,0,6,0,11"""
+example = Path(tempfile.mkdtemp()) / "visits.csv"
+_ = example.write_text(rows, encoding="utf-8")
+
+# %%
+network = read_network(example)  # for your own: read_network("visits.csv")
 network
 
 # %%
@@ -358,8 +357,8 @@ for label in np.unique(modules.plants):
 # | Symbol | Meaning |
 # |---|---|
 # | $N_i$, $r_i$, $A_{ij}$ | an abundance, its growth when rare, and how much species $j$ slows it |
-# | $b$, $w_s$ | the price of one side of fence, and the fine for one missing nest of species $s$ |
-# | $L_{ij}$, $k_i$, $d_j$, $m$ | a link; the sums of its row, of its column, and of the matrix |
+# | $b$, $w_i$ | the price of one side of fence, and the fine for one missing nest of species $i$ |
+# | $V_{ij}$, $\text{row}_i$, $\text{col}_j$, $m$ | a link; the sums of its row, of its column, and of the matrix |
 # | $Q$ | modularity: the share of links within modules, minus the share expected by chance |
 #
 # **Next:** write energies and moves of your own in [worksheet 11](../exercises/11_beyond_parameters.ipynb). Then

@@ -30,14 +30,14 @@ from sa_course.problems.landscapes import quartic, rastrigin, rosenbrock
 # %% [markdown]
 # ## A healthy run
 #
-# The drug's level after $t$ hours should be $A\,e^{-kt}$. We have twelve hourly measurements, simulated with $A = 800$ µg/L,
-# $k = 0.15$ per hour, and normal noise of $\sigma = 30$. As in lesson 10, the energy is minus the log-likelihood, here without its constant.
+# The drug's level after $t$ hours should be $A\,e^{-\lambda t}$. We have twelve hourly measurements, simulated with $A = 800$ µg/L,
+# a rate of loss $\lambda = 0.15$ per hour, and normal noise of $\sigma = 30$. As in lesson 10, the energy is minus the log-likelihood, here without its constant.
 
 
 # %%
 def energy(X):
-    A, k = X
-    return np.sum((LEVELS - A * np.exp(-k * HOURS)) ** 2) / (2 * 30**2)
+    A, rate = X
+    return np.sum((LEVELS - A * np.exp(-rate * HOURS)) ** 2) / (2 * 30**2)
 
 
 def steps(*sizes):
@@ -132,13 +132,13 @@ five_runs(start, energy, steps(30, 0.01), cooling)  # shorter steps
 # %% [markdown]
 # ### 4. Different scales
 #
-# $A$ is in the hundreds and $k$ in the tenths. Here both get the same step.
+# $A$ is in the hundreds and $\lambda$ in the tenths. Here both get the same step.
 
 # %%
 examine(start, energy, steps(0.01, 0.01), cooling)
 
 # %% [markdown]
-# The traces look fine, since $k$ anneals well. But the energy is far too high: $A$ has not left its start. The record holds only
+# The traces look fine, since $\lambda$ anneals well. But the energy is far too high: $A$ has not left its start. The record holds only
 # energies, so compare the best state with the start yourself. Then give each parameter a step of its own size.
 
 # %%
@@ -177,7 +177,7 @@ print(f"best energy {run.best_energy:.2f}, with {run.invalid} proposals lost")
 #
 # ### 6. Too many parameters
 #
-# Fifty people each have their own $A$ and $k$, and we anneal all 100 numbers at once. To know the answer, we give everyone the same
+# Fifty people each have their own $A$ and $\lambda$, and we anneal all 100 numbers at once. To know the answer, we give everyone the same
 # measurements: the total energy should be $50 \times 2.85 \approx 143$.
 
 
@@ -207,9 +207,8 @@ examine([0.5, 800, 0.3], product, steps(0.02, 30, 0.01), cooling)
 
 # %%
 for seed in range(4):
-    F, D, k = anneal(
-        np.array([0.5, 800, 0.3]), product, steps(0.02, 30, 0.01), cooling, rng=seed
-    ).best
+    run = anneal(np.array([0.5, 800, 0.3]), product, steps(0.02, 30, 0.01), cooling, rng=seed)
+    F, D, _ = run.best
     print(f"F = {F:.2f}, D = {D:4.0f}, F × D = {F * D:.0f}")
 
 # %% [markdown]
@@ -251,9 +250,8 @@ diagnose(anneal(np.array(start), lambda X: looped(X, HOURS, LEVELS) / 1800, move
 # %% tags=["timing"]
 study = np.tile(HOURS, 100), np.tile(LEVELS, 100)  # 1,200 measurements
 for f in (looped, vectorised):
-    print(
-        f"{f.__name__:10} {timeit(lambda f=f: f(start, *study), number=50) / 50 * 1e6:5.0f} µs a call"
-    )
+    took = timeit(lambda f=f: f(start, *study), number=50)
+    print(f"{f.__name__:10} {took / 50 * 1e6:5.0f} µs a call")
 
 # %% [markdown]
 # Slowness turns into error, because you shorten the run to fit your patience. Time one call of the energy, then use lesson 09.
@@ -310,9 +308,8 @@ print("minimize does both:", smooth["minimize"] < 1e-3 and rugged["minimize"] < 
 # %%
 rough = anneal(np.array([2.0, 0]), quartic, steps(1, 1), exponential_schedule(30, 1, 1000), rng=0)
 polished = optimize.minimize(quartic, rough.best, method="BFGS")
-print(
-    f"annealed {rough.best_energy:.5f}, polished {polished.fun:.5f}, exact {quartic([-1 - 2**0.5, 0]):.5f}"
-)
+exact = quartic([-1 - 2**0.5, 0])
+print(f"annealed {rough.best_energy:.5f}, polished {polished.fun:.5f}, exact {exact:.5f}")
 
 # %% [markdown]
 # The course's own `minimize` does both jobs in one call. Do not confuse it with SciPy's `optimize.minimize`, just above, which takes a
@@ -325,8 +322,8 @@ print(f"x = {lowest.x[0]:.2f}, energy {quartic(lowest.x):.3f}")
 # %% [markdown]
 # ## How sure? Annealing at T = 1
 #
-# The pharmacist also wants to know how far to trust $k$. By lesson 03, a walk at a fixed $T$ visits each state in proportion to
-# $e^{-E/T}$. Our $E$ is $-\ln L$. So at $T = 1$, **the walk visits parameters in proportion to their likelihood**.
+# The pharmacist also wants to know how far to trust $\lambda$. By lesson 03, a walk at a fixed $T$ visits each state in proportion to
+# $e^{-E/T}$. Our $E$ is $-\ell$, minus the log-likelihood. So at $T = 1$, **the walk visits parameters in proportion to their likelihood**.
 #
 # That is **Markov chain Monte Carlo**, or MCMC. Its result is not the best state but the whole **chain** of states, repeats included.
 # A move sees the current state before each proposal, so it can keep them. It must be symmetric: as likely to step back as forth.
@@ -346,27 +343,27 @@ def chain(energy, n=15_000):
 
 # %%
 low, high = np.percentile(chain(energy)[:, 1], [2.5, 97.5])
-print(f"chain:   k from {low:.3f} to {high:.3f}")
+print(f"chain:   λ from {low:.3f} to {high:.3f}")
 
 # %% [markdown]
-# There is a cheaper way. The **Hessian** is the table of the energy's second derivatives at the optimum: the sharper the valley, the
+# There is a cheaper way. The **Hessian** is the table of the energy's second derivatives, the slopes of its slopes, at the optimum: the sharper the valley, the
 # surer the estimate. Take on trust that the diagonal of its inverse (`np.linalg.inv`) holds the variances: you need no matrix algebra here.
 # And 95% of a bell curve lies within 1.96 standard deviations.
 
 # %%
 best = optimize.minimize(energy, [800, 0.15], method="Nelder-Mead").x
 deviation = math.sqrt(np.linalg.inv(hessian(energy, best))[1, 1])
-print(f"Hessian: k from {best[1] - 1.96 * deviation:.3f} to {best[1] + 1.96 * deviation:.3f}")
+print(f"Hessian: λ from {best[1] - 1.96 * deviation:.3f} to {best[1] + 1.96 * deviation:.3f}")
 
 # %% [markdown]
 # They agree closely, and both hold the true 0.15. The Hessian assumes a bell, though. The chain also copes with a lopsided valley or a wall.
 #
-# Suppose that earlier studies put $k$ at $0.12 \pm 0.01$. Such knowledge is a **prior**, and minus its logarithm is one more term of the energy.
+# Suppose that earlier studies put $\lambda$ at $0.12 \pm 0.01$. Such knowledge is a **prior**, and minus its logarithm is one more term of the energy.
 # The chain then draws from the **posterior**: the prior times the likelihood.
 
 # %%
 informed = chain(lambda X: energy(X) + ((X[1] - 0.12) / 0.01) ** 2 / 2)
-print("with the prior: k from {:.3f} to {:.3f}".format(*np.percentile(informed[:, 1], [2.5, 97.5])))
+print("with the prior: λ from {:.3f} to {:.3f}".format(*np.percentile(informed[:, 1], [2.5, 97.5])))
 
 # %% [markdown]
 # **Predict:** by what factor does the interval widen at $T = 4$?
@@ -378,7 +375,7 @@ Posterior()
 # **Move** the temperature both ways. Then go back to 1, and narrow the prior.
 #
 # **Explain:** the width goes as $\sqrt{T}$, so it about doubles. Cooling shrinks the cloud to a point, which is all that annealing does, and why the spread of a
-# *cooled* run is no interval. A narrow prior drags the cloud towards 0.12. The cloud's tilt shows a mild trade-off between $A$ and $k$.
+# *cooled* run is no interval. A narrow prior drags the cloud towards 0.12. The cloud's tilt shows a mild trade-off between $A$ and $\lambda$.
 #
 # ## Which method?
 #
@@ -471,12 +468,12 @@ for name, schedule in [("annealing", my_schedule), ("greedy", 0 * my_schedule)]:
 # - Read the traces, and ask `diagnose`. Silence is no proof: look at the answer, and vary the seed and the start.
 # - Compare methods at equal evaluations, over many seeds.
 # - Annealing loses in one smooth valley. It earns its keep among many valleys, and on states that have no slope.
-# - At $T = 1$, with $E = -\ln L$, the same loop measures uncertainty.
+# - At $T = 1$, with $E = -\ell$, the same loop measures uncertainty.
 #
 # | Symbol | Meaning |
 # |---|---|
-# | $A$, $k$ | the drug's first level, and its rate of loss (not lesson 04's $k$) |
+# | $A$, $\lambda$ | the drug's first level, and its rate of loss |
 # | $\sigma$ | the standard deviation of the noise |
-# | $L$ | the likelihood |
+# | $\ell$ | the log-likelihood |
 #
 # **Next:** [worksheet 12](../exercises/12_debugging_and_choosing.ipynb), the last. Then anneal something that matters to you.

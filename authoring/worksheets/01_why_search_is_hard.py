@@ -123,9 +123,8 @@ check("grid_search", grid_search)
 if check("grid_search", grid_search):
     for limit in (1, 3):
         east, north = grid_search(landscapes.h, -limit, limit, 435)
-        print(
-            f"within ±{limit}: h(±{abs(east):.3f}, {north:.3f}) = {landscapes.h(east, north):.3f}"
-        )
+        height = landscapes.h(east, north)
+        print(f"within ±{limit}: h(±{abs(east):.3f}, {north:.3f}) = {height:.3f}")
 
 # %% [markdown]
 # ## 5. The price of eight unknowns

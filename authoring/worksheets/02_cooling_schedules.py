@@ -167,17 +167,19 @@ check("which_schedule", which_schedule)
 # ## 7. Bug hunt: the run that never ends
 # *Core, 3 minutes.*
 #
+# A colleague has heard that $T$ must never reach zero, so she adds a little at each level.
+#
 # ```python
 # T = 1000
 # while T > 0.5:
-#     T = T**0.99
+#     T = 0.99 * T + 0.01
 # ```
 #
-# Why does this loop never end? Answer with a letter in quotes. (Do not run it. If you did, press ■ to interrupt.)
+# Why does her loop never end? Answer with a letter in quotes. (Do not run it. If you did, press ■ to interrupt.)
 #
 # - **a.** It would end, but only after millions of levels.
-# - **b.** `T**0.99` is larger than `T`, so the temperature climbs from the start.
-# - **c.** `T` creeps towards 1, and never gets below it.
+# - **b.** The added 0.01 makes the temperature climb from the start.
+# - **c.** `T` levels off above 0.5.
 # - **d.** Rounding errors keep `T` just above 0.5.
 
 # %%
@@ -190,8 +192,8 @@ check("endless_run", endless_run)
 
 # %% [markdown]
 # BEGIN SOLUTION
-# Each level multiplies $\ln T$ by 0.99, so it is $\ln T$ that decays to zero, and $T$ that tends to 1. This also makes the law depend
-# on the unit of energy: it might pass on a problem measured in cents, and be useless on the same one in euros.
+# Ask which temperature the law leaves unchanged: $T = 0.99\,T + 0.01$ gives $T = 1$. Each level shrinks the distance to 1 by 1%, so
+# the run creeps towards it and never passes it. The same question exposes the lesson's `T**0.99`, and any other law, before you run it.
 # END SOLUTION
 
 # %% [markdown]

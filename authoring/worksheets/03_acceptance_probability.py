@@ -134,14 +134,15 @@ check("metropolis", Metropolis)
 # *Core, 4 minutes.*
 #
 # This function should measure the share of `n` trials in which a positive `rise` is accepted, and give the same result for the same seed.
-# But it only ever returns 0 or 1. Write a mended version.
+# Its author took care to make only one generator, as the lesson says. Yet it only ever returns 0 or 1. Write a mended version.
 #
 # ```python
 # def acceptance_rate(rise, T, n, seed):
+#     u = np.random.default_rng(seed).random()
+#     p = math.exp(-rise / T)
 #     accepted = 0
 #     for _ in range(n):
-#         rng = np.random.default_rng(seed)
-#         if rng.random() < math.exp(-rise / T):
+#         if u < p:
 #             accepted += 1
 #     return accepted / n
 # ```
@@ -160,8 +161,8 @@ check("acceptance_rate", acceptance_rate)
 
 # %% [markdown]
 # BEGIN SOLUTION
-# A seed fixes a whole *sequence* of numbers. Making the generator inside the loop restarts that sequence at every trial, so only its first
-# number is ever used. Moving that line above the loop is enough; here the loop has gone too.
+# The *generator* is made once, but every trial needs its own *draw*. Here the draw had moved above the loop too, with the same effect as
+# the lesson's bug: one number decides everything. `p` may stay above the loop, since it does not change. This version draws all `n` at once.
 # END SOLUTION
 
 # %% [markdown]

@@ -13,6 +13,7 @@ import math
 
 import numpy as np
 
+import sa_course
 from sa_course import check, hint
 
 errors = np.array([0.5, 0.55, 0.52, 0.51, 0.502, 0.56, 0.6, 0.48, 0.52, 0.7])
@@ -94,12 +95,15 @@ check("estimate_k", estimate_k)
 # ## 4. A value for k
 # *Core, 2 minutes.*
 #
-# For the ten `errors` above, which $k$ accepts a typical rise 5% of the time at a first temperature of 222?
+# For the ten `errors` above, which $k$ accepts a typical rise 5% of the time at a first temperature of 222? Then compare
+# $222 / k$, the temperature that the run really starts at, with the errors' spread.
 
 # %%
+estimate = sa_course.estimate_k  # or your own: estimate = estimate_k
+
 # BEGIN SOLUTION -> k_value = ...
-k_value = -222 * math.log(0.05) / np.std(errors, ddof=1)
-print(f"{k_value:.2f}")
+k_value = estimate(errors, 222, 0.05)
+print(f"k = {k_value:.2f}, and 222 / k = {222 / k_value:.4f}")
 # END SOLUTION
 
 # %%
@@ -107,7 +111,7 @@ check("k_value", k_value)
 
 # %% [markdown]
 # BEGIN SOLUTION
-# $k = 222 \times 2.9957 / 0.064865 = 10{,}253$. It is large because 222 is enormous beside rises of 0.06. If you got 10,807, you used the
+# $k = 222 \times 2.9957 / 0.064865 = 10{,}253$. It is large because 222 is enormous beside rises of 0.06, and the run really starts at a third of such a rise. If you got 10,807, you used the
 # population deviation.
 # END SOLUTION
 

@@ -325,9 +325,8 @@ check("h_gradient", h_gradient)
 from scipy.ndimage import maximum_filter
 
 surface = h(*np.meshgrid(np.linspace(-3, 3, 1200), np.linspace(-3, 3, 1200)))
-print(
-    np.sum(surface == maximum_filter(surface, size=3)), "grid points are above all their neighbours"
-)
+peaks = surface == maximum_filter(surface, size=3)
+print(peaks.sum(), "grid points are above all their neighbours")
 # END SOLUTION
 
 # %% [markdown]

@@ -187,12 +187,12 @@ check("penalised", penalised)
 # ## 6. The beam's constraints
 # *Core, 8 minutes.*
 #
-# Write the constraints on the section `X = [b, h]`, for any `load` $P$ in newtons and `span` $\ell$ in millimetres. Return a list
+# Write the constraints on the section `X = [b, h]`, for any `load` $P$ in newtons and `span` $S$ in millimetres. Return a list
 # of numbers, in any order and on any scale, that are all $\le 0$ exactly when
 #
 # - $b$ and $h$ are positive (if one is not, return `[1]` at once, before you divide by it);
-# - the deflection, $P \ell^3 / (4 \times 210{,}000\,b\,h^3)$, is at most 2.5;
-# - the stress, $3 P \ell / (2\,b\,h^2)$, is at most 235;
+# - the deflection, $P S^3 / (4 \times 210{,}000\,b\,h^3)$, is at most 2.5;
+# - the stress, $3 P S / (2\,b\,h^2)$, is at most 235;
 # - $h / b$ is from 6 to 25.
 
 
@@ -242,7 +242,7 @@ check("short_section", short_section)
 # %% [markdown]
 # BEGIN SOLUTION
 # The stress and $h/b \le 25$ are active. To confirm it, put $h = 25\,b$ into the stress:
-# $3 P \ell / (1250\,b^3) = 235$ gives $b = 7.42$ mm, $h = 185.5$ mm and 10.80 kg. For this beam a stronger steel *would* save
+# $3 P S / (1250\,b^3) = 235$ gives $b = 7.42$ mm, $h = 185.5$ mm and 10.80 kg. For this beam a stronger steel *would* save
 # weight. One per cent of the mass is 0.1 kg, so the last temperature must be well below that.
 # END SOLUTION
 
@@ -253,7 +253,7 @@ check("short_section", short_section)
 # Press on the edge of a plastic ruler, and it flips sideways long before it breaks. A deep, thin beam with no bracing does the
 # same. It **buckles**, at the load
 #
-# $$P_\text{cr} = \frac{16.94\,\sqrt{E_s\,I\,G_s\,J_t}}{\ell^2}, \qquad I = \frac{h\,b^3}{12}, \qquad J_t = \frac{h\,b^3}{3},$$
+# $$P_\text{cr} = \frac{16.94\,\sqrt{E_s\,I\,G_s\,J_t}}{S^2}, \qquad I = \frac{h\,b^3}{12}, \qquad J_t = \frac{h\,b^3}{3},$$
 #
 # where $E_s = 210{,}000$ MPa and $G_s = 81{,}000$ MPa. ($G_s$ and $J_t$ describe twisting: they are not our `G` and `J`.) Return
 # that load in newtons, for sizes in millimetres. Would the lesson's optimum, 7.03 × 175.67 mm on 2 m, carry its 10 kN?

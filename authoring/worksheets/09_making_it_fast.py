@@ -66,13 +66,13 @@ check("reversal_delta", reversal_delta)
 # ## 3. Near neighbours
 # *Core, 4 minutes.*
 #
-# Return a table with one row for each city: the numbers of its `k` nearest *other* cities, nearest first. No two cities are in the same place.
+# Return a table with one row for each city: the numbers of its `count` nearest *other* cities, nearest first. No two cities are in the same place.
 
 
 # %%
-def nearest(D, k):
+def nearest(D, count):
     # BEGIN SOLUTION
-    return np.argsort(D, axis=1)[:, 1 : k + 1]
+    return np.argsort(D, axis=1)[:, 1 : count + 1]
     # END SOLUTION
 
 

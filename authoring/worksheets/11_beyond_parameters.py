@@ -165,9 +165,9 @@ check("bargain", bargain)
 # %%
 def barber(links, plants, pollinators):
     # BEGIN SOLUTION
-    k, d, m = links.sum(axis=1), links.sum(axis=0), links.sum()
+    row, col, m = links.sum(axis=1), links.sum(axis=0), links.sum()
     together = np.equal.outer(plants, pollinators)
-    return (links - np.outer(k, d) / m)[together].sum() / m
+    return (links - np.outer(row, col) / m)[together].sum() / m
     # END SOLUTION
 
 
@@ -176,7 +176,7 @@ check("barber", barber)
 
 # %% [markdown]
 # BEGIN SOLUTION
-# `np.outer(k, d)` is the table of all $k_i d_j$, and `np.equal.outer` the table of who shares a module. Pairs with *no* link count
+# `np.outer(row, col)` is the table of all $\text{row}_i\,\text{col}_j$, and `np.equal.outer` the table of who shares a module. Pairs with *no* link count
 # too: each costs its expected share. That is what stops one module from swallowing the rest.
 # END SOLUTION
 
@@ -187,7 +187,7 @@ check("barber", barber)
 # Write the obvious move, which the lesson passed over. The state is a pair of arrays, `(plants, pollinators)`, and the energy is
 # $-Q$. Give one species, of either kind, a random label from 0 to `n_modules - 1`. Return `Proposal(new_state, delta)`.
 #
-# `B[i, j]` is $(L_{ij} - k_i d_j / m)\,/\,m$, so $Q$ is the sum of `B` over the pairs that share a module. Find `delta` from one
+# `B[i, j]` is $(V_{ij} - \text{row}_i\,\text{col}_j / m)\,/\,m$, so $Q$ is the sum of `B` over the pairs that share a module. Find `delta` from one
 # row of `B`, or one column.
 
 

@@ -56,20 +56,20 @@ check("read_traces", read_traces)
 # ## 2. An energy that breaks
 # *Core, 7 minutes.*
 #
-# If each of `sown` seeds is eaten with the probability `p`, minus the log-likelihood is
+# If each of `sown` seeds is eaten with the probability `theta`, minus the log-likelihood is
 #
-# $$E = -\,\text{eaten} \cdot \ln p \;-\; (\text{sown} - \text{eaten}) \ln (1 - p).$$
+# $$E = -\,\text{eaten} \cdot \ln\theta \;-\; (\text{sown} - \text{eaten}) \ln (1 - \theta).$$
 #
-# Sooner or later a step takes `p` to 0, to 1 or beyond, and a logarithm fails. Return $E$ if `p` is strictly between 0 and 1. Otherwise
+# Sooner or later a step takes `theta` to 0, to 1 or beyond, and a logarithm fails. Return $E$ if `theta` is strictly between 0 and 1. Otherwise
 # return the value that makes `anneal` reject the proposal, with no finding about NaN.
 
 
 # %%
-def safe_energy(p, eaten, sown):
+def safe_energy(theta, eaten, sown):
     # BEGIN SOLUTION
-    if not 0 < p < 1:
+    if not 0 < theta < 1:
         return math.inf
-    return -eaten * math.log(p) - (sown - eaten) * math.log(1 - p)
+    return -eaten * math.log(theta) - (sown - eaten) * math.log(1 - theta)
     # END SOLUTION
 
 
@@ -220,9 +220,9 @@ check("pick_method", pick_method)
 # ## 7. Challenge: an interval where the Hessian fails
 # *Optional, 15 minutes.*
 #
-# None of 10 seeds was eaten. The best estimate of `p` is 0, against a wall, so there is no bell for a Hessian to measure. A chain does not mind.
+# None of 10 seeds was eaten. The best estimate of `theta` is 0, against a wall, so there is no bell for a Hessian to measure. A chain does not mind.
 #
-# Write `upper_limit`, for any `energy` of one probability. Walk from `p = 0.5` at the right temperature, for 10,000 proposals, with uniform steps of up to 0.2
+# Write `upper_limit`, for any `energy` of one probability. Walk from `theta = 0.5` at the right temperature, for 10,000 proposals, with uniform steps of up to 0.2
 # either way. Drop the first 500 states, and return the value below which 95% of the others lie. The energy that you are given is already infinite outside the walls.
 
 
@@ -231,9 +231,9 @@ def upper_limit(energy, rng):
     # BEGIN SOLUTION
     visited = []
 
-    def noting(p, rng):
-        visited.append(p)
-        return p + rng.uniform(-0.2, 0.2)
+    def noting(theta, rng):
+        visited.append(theta)
+        return theta + rng.uniform(-0.2, 0.2)
 
     anneal(0.5, energy, noting, [1] * 10_000, rng=rng)
     return np.percentile(visited[500:], 95)
@@ -245,7 +245,7 @@ check("upper_limit", upper_limit)
 
 # %% [markdown]
 # BEGIN SOLUTION
-# The likelihood is $(1 - p)^{10}$, whose area reaches 95% at $p = 1 - 0.05^{1/11} = 0.238$. So ten untouched seeds still allow that nearly a quarter
+# The likelihood is $(1 - \theta)^{10}$, whose area reaches 95% at $\theta = 1 - 0.05^{1/11} = 0.238$. So ten untouched seeds still allow that nearly a quarter
 # get eaten. A rejected proposal must count the old state again: that is how likely states come to weigh more.
 # END SOLUTION
 

@@ -136,13 +136,13 @@ endless_run = multiple_choice(
     "endless_run",
     "c",
     {
-        "a": "Patience will not help. After n levels T is 1000 ** (0.99 ** n): what does that tend to?",
-        "b": "T**0.99 is below T whenever T is above 1, so it does cool at first. It is the end that fails.",
-        "c": "The exponent tends to 0, so T tends to 1 and never passes it. Use 0.99 * T, and cap the levels.",
+        "a": "Patience will not help. Is there a temperature that the law leaves unchanged?",
+        "b": "From 1000 it does cool at first. It is the end that fails.",
+        "c": "The law leaves T = 1 unchanged, and only creeps towards it. Use 0.99 * T, and cap the levels.",
         "d": "The loop would be endless with exact arithmetic too. Work out the limit of T.",
     },
     "Is there a temperature that the law leaves unchanged?",
-    "Try `1000 ** (0.99 ** n)` for n = 100, 1000 and 10,000.",
+    "Apply the law once to each of T = 2, T = 1 and T = 0.6. Which way does each move?",
 )
 
 

@@ -138,9 +138,9 @@ def metropolis(answer: Callable[..., Any]) -> str:
 
 
 @exercise(
-    "A generator made from a seed always starts with the same number.",
-    "The generator must be made once, and then asked for n numbers.",
-    "Move the line `rng = np.random.default_rng(seed)` above the loop.",
+    "How many random numbers do the n trials use between them?",
+    "The generator must be made once, and then asked for a new number in each trial.",
+    "    rng = np.random.default_rng(seed)\n    for _ in range(n):\n        if ___ < p:",
 )
 def acceptance_rate(answer: Callable[..., Any]) -> str:
     rates = [as_number(answer(1.0, 2.0, 2000, seed), "The rate") for seed in (1, 2, 3, 4, 5, 1)]

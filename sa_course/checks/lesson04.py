@@ -88,9 +88,9 @@ def estimate_k(answer: Callable[..., Any]) -> str:
 
 
 @exercise(
-    "Use the formula of exercise 2, with the spread of exercise 1.",
-    "T1 is 222, p is 0.05, and s is the sample standard deviation of the ten errors.",
-    "    k_value = -222 * math.log(___) / np.std(errors, ddof=___)",
+    "The function of exercise 3 does all the work.",
+    "It takes the errors, the first temperature, and the probability as a number between 0 and 1.",
+    "    k_value = estimate(errors, ___, ___)",
     function=False,
 )
 def k_value(answer: Any) -> str:

@@ -126,7 +126,7 @@ def nearest(answer: Callable[..., Any]) -> str:
         forbid(
             (got % 1).any(), "distances for cities", "Return city numbers: `argsort`, not `sort`."
         )
-        require(got.shape[1] == k, "wrong count", f"With k = {k}, your rows hold {got.shape[1]}.")
+        require(got.shape[1] == k, "wrong count", f"Asked for {k}, your rows hold {got.shape[1]}.")
         advice = f"City 0's row should be {brief(order[0, 1 : k + 1])}, nearest first, not {brief(got[0])}."
         require(close(got, order[:, 1 : k + 1], 0), "not the nearest", advice)
     return "Sorted once, this table serves millions of proposals."

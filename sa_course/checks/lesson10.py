@@ -138,7 +138,7 @@ def fit_curve(answer: Callable[..., Any]) -> str:
 
 
 @exercise(
-    "AIC = 2p − 2ℓ, where p counts every parameter that was fitted.",
+    "AIC = 2 × parameters − 2ℓ. Count every parameter that was fitted.",
     "Our model has a, s and σ. The colleague's has one more. Mind the two minus signs.",
     "two_aics = [2 * ___ - 2 * (-350.7), 2 * ___ - 2 * (___)]",
     function=False,

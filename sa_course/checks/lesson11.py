@@ -151,10 +151,10 @@ bargain = multiple_choice(
 @exercise(
     "For each plant and pollinator in the same module, linked or not, add the link minus the "
     "link expected by chance. Then divide by the number of links.",
-    "k is the sums of the rows, d the sums of the columns, and m the sum of all. For each i and "
-    "j with plants[i] == pollinators[j], add links[i, j] - k[i] * d[j] / m.",
-    "    k, d, m = links.sum(axis=1), ___, ___\n    total = 0\n    for i in range(len(k)):\n"
-    "        for j in range(len(d)):\n            if ___:\n                total += ___\n"
+    "row is the sums of the rows, col the sums of the columns, and m the sum of all. For each i and "
+    "j with plants[i] == pollinators[j], add links[i, j] - row[i] * col[j] / m.",
+    "    row, col, m = links.sum(axis=1), ___, ___\n    total = 0\n    for i in range(len(row)):\n"
+    "        for j in range(len(col)):\n            if ___:\n                total += ___\n"
     "    return total / m",
 )
 def barber(answer: Callable[..., Any]) -> str:
@@ -168,7 +168,7 @@ def barber(answer: Callable[..., Any]) -> str:
         usual = [
             (-Q, "flipped sign", "Return Q itself. The energy is minus that."),
             (Q * m, "not divided", "Divide the total by m, the number of links."),
-            (within, "chance left out", "Subtract k[i] * d[j] / m for each pair."),
+            (within, "chance left out", "Subtract row[i] * col[j] / m for each pair."),
             (Q / 2, "2m for m", "Each link is in this matrix once, so divide by m, not 2m."),
             (
                 surplus(links)[together & (links > 0)].sum(),

@@ -41,13 +41,13 @@ read_traces = multiple_choice(
 
 @exercise(
     "A proposal of infinite energy is never accepted. Decide before you take any logarithm.",
-    "If p is not strictly between 0 and 1, return math.inf. Otherwise return the formula.",
-    "    if not ___ < p < ___:\n        return ___\n"
+    "If theta is not strictly between 0 and 1, return math.inf. Otherwise return the formula.",
+    "    if not ___ < theta < ___:\n        return ___\n"
     "    return -eaten * math.log(___) - (___) * math.log(___)",
 )
 def safe_energy(answer: Callable[..., Any]) -> str:
-    for p, eaten, sown in ((0.2, 3, 10), (0.05, 51, 941), (0.9999, 0, 4)):
-        first, second = -eaten * math.log(p), -(sown - eaten) * math.log(1 - p)
+    for theta, eaten, sown in ((0.2, 3, 10), (0.05, 51, 941), (0.9999, 0, 4)):
+        first, second = -eaten * math.log(theta), -(sown - eaten) * math.log(1 - theta)
         right = first + second
         usual = [
             (-right, "flipped sign", "The energy is minus the log-likelihood."),
@@ -58,17 +58,23 @@ def safe_energy(answer: Callable[..., Any]) -> str:
                 "log10",
                 "ln is the natural logarithm: `math.log`, not `log10`.",
             ),
-            (right - eaten * math.log(1 - p), "sown for spared", "Only sown - eaten were spared."),
+            (
+                right - eaten * math.log(1 - theta),
+                "sown for spared",
+                "Only sown - eaten were spared.",
+            ),
         ]
-        expect(answer(p, eaten, sown), right, usual, call=f"safe_energy({p}, {eaten}, {sown})")
-    for p in (-0.1, 1.5, 0.0, 1.0):
+        expect(
+            answer(theta, eaten, sown), right, usual, call=f"safe_energy({theta}, {eaten}, {sown})"
+        )
+    for theta in (-0.1, 1.5, 0.0, 1.0):
         try:
-            got = as_number(answer(p, 3, 10))
+            got = as_number(answer(theta, 3, 10))
         except ValueError:  # math.log raises where np.log gives NaN
             got = math.nan
-        seen = f"`safe_energy({p}, 3, 10)`"
-        advice = f"{seen} takes a logarithm that does not exist. Test 0 < p < 1 first."
-        forbid(math.isnan(got), "edge let through" if p in (0, 1) else "no wall", advice)
+        seen = f"`safe_energy({theta}, 3, 10)`"
+        advice = f"{seen} takes a logarithm that does not exist. Test 0 < theta < 1 first."
+        forbid(math.isnan(got), "edge let through" if theta in (0, 1) else "no wall", advice)
         advice = f"{seen} gives -inf, the best energy of all. A wall is +inf: return math.inf."
         forbid(got == -math.inf, "wall upside down", advice)
         advice = f"{seen} gives {brief(got)}, which a real energy could exceed. Return math.inf."
@@ -199,16 +205,16 @@ pick_method = multiple_choice(
 
 @exercise(
     "It is the lesson's chain with one number for a state, and one percentile in place of two.",
-    "Write a move that appends the current p to a list, and returns p plus a step. Anneal with "
+    "Write a move that appends the current theta to a list, and returns theta plus a step. Anneal with "
     "10,000 temperatures of 1. Take the 95th percentile of the list without its first 500.",
-    "    visited = []\n\n    def noting(p, rng):\n        visited.append(___)\n        return ___\n\n"
+    "    visited = []\n\n    def noting(theta, rng):\n        visited.append(___)\n        return ___\n\n"
     "    anneal(0.5, energy, noting, ___, rng=rng)\n    return np.percentile(___, ___)",
 )
 def upper_limit(answer: Callable[..., Any]) -> str:
     def limit(sown: int, rng: np.random.Generator) -> float:
         def energy(state: Any) -> float:
-            p = np.asarray(state).item()  # a number, or an array of one
-            return -sown * math.log(1 - p) if 0 < p < 1 else math.inf
+            theta = np.asarray(state).item()  # a number, or an array of one
+            return -sown * math.log(1 - theta) if 0 < theta < 1 else math.inf
 
         return as_number(answer(energy, rng))
 

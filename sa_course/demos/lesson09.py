@@ -1,35 +1,34 @@
 """Lesson 09: the fast tour solver."""
 
-from typing import Any
-
 from matplotlib.axes import Axes
 
-import sa_course
 from sa_course import load_cities, plots
 from sa_course.demos.base import Demo
 from sa_course.demos.controls import Controls, stops
+from sa_course.solvers.compiler import affordable
+from sa_course.solvers.tsp import Route, solve_tsp
 
 
 class Effort(Demo):
     title = "Effort against quality"
     show = "Drag the effort up from 0, one stop at a time."
     ask = "Each stop costs about three times the one before. Where would you stop paying?"
-    efforts = (0, 1, 3, 10, 30, 100, 300, 1000, 3000)
+    efforts = [n for n in (0, 1, 3, 10, 30, 100, 300, 1000, 3000) if n <= affordable(5000)]
 
     def controls(self) -> Controls:
         return {"effort": stops("Steps a city", 0, self.efforts)}
 
-    def compute(self) -> dict[int, Any]:
+    def compute(self) -> dict[int, Route]:
         towns = load_cities("france")
-        return {n: sa_course.solve_tsp(towns, steps=n * len(towns), rng=0) for n in self.efforts}
+        return {n: solve_tsp(towns, steps=n * len(towns), rng=0) for n in self.efforts}
 
-    def backdrop(self, left: Axes, right: Axes, result: dict[int, Any]) -> None:
+    def backdrop(self, left: Axes, right: Axes, result: dict[int, Route]) -> None:
         plots.city_map(left, result[0].cities)
         right.plot([route.length for route in result.values()], "o-", color=plots.GREY)
         right.set_xticks(range(len(self.efforts)), list(map(str, self.efforts)))
         plots.label(right, "Steps a city", "Tour length (km)")
 
-    def draw(self, left: Axes, right: Axes, result: dict[int, Any], effort: int) -> str:
+    def draw(self, left: Axes, right: Axes, result: dict[int, Route], effort: int) -> str:
         route, best = result[effort], min(route.length for route in result.values())
         plots.route(left, route.cities, route.path, linewidth=1.1)
         right.plot(self.efforts.index(effort), route.length, "o", color=plots.BLUE, markersize=12)
@@ -52,14 +51,14 @@ class ManyCities(Demo):
     def controls(self) -> Controls:
         return {"n": stops("Cities", 30, (30, 100, 300, 1000, 2000, len(self.usa)))}
 
-    def compute(self, n: int) -> Any:
-        return sa_course.solve_tsp(self.usa.take(range(n)), steps=300 * n, rng=0)
+    def compute(self, n: int) -> Route:
+        return solve_tsp(self.usa.take(range(n)), steps=affordable(300 * n), rng=0)
 
-    def backdrop(self, ax: Axes, result: Any) -> None:
+    def backdrop(self, ax: Axes, result: Route) -> None:
         plots.tour(ax, result.cities, result.path)
         ax.set(xlim=(-126, -66), ylim=(24, 50))
 
-    def draw(self, ax: Axes, result: Any, n: int) -> str:
+    def draw(self, ax: Axes, result: Route, n: int) -> str:
         return (
             f"The {n:,} largest places, in {result.steps:,} steps: "
             f"{round(result.length, -2):,.0f} km, or {result.length / n:.0f} km a leg."

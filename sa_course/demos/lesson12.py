@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from scipy.optimize import approx_fprime
 
 from sa_course import Run, anneal, diagnose, exponential_schedule, plots
 from sa_course.demos.base import Demo
@@ -14,24 +15,21 @@ from sa_course.problems.landscapes import quartic, solves_quartic
 from sa_course.problems.vectors import neighbour
 from sa_course.validation import Array
 
-# Simulated: a drug's level in the blood, in µg/L, with A = 800, k = 0.15 and noise of 30.
+# Simulated: a drug's level in the blood, in µg/L, with A = 800, λ = 0.15 and noise of 30.
 HOURS = np.arange(1.0, 13)
 LEVELS = np.round(800 * np.exp(-0.15 * HOURS) + np.random.default_rng(0).normal(0, 30, 12))
 
 
 def misfit(X: Array) -> float:
-    """The negative log-likelihood of (A, k), less a constant."""
+    """The negative log-likelihood of (A, λ), less a constant."""
     residuals = LEVELS - X[0] * np.exp(-X[1] * HOURS)
     return float(residuals @ residuals) / (2 * 30**2)
 
 
 def hessian(f: Callable[[Array], float], X: Array) -> Array:
-    """Return the second derivatives of `f` at `X`, which has no zero, by finite differences."""
-    steps = np.diag(1e-4 * X)
-    changes = [
-        [f(X + u + v) - f(X + u - v) - f(X - u + v) + f(X - u - v) for u in steps] for v in steps
-    ]
-    return np.array(changes) / (4e-8 * np.outer(X, X))
+    """Return the slopes of the slopes of `f` at `X`, which has no zero."""
+    nudges = 1e-5 * np.abs(X)
+    return approx_fprime(X, lambda Y: approx_fprime(Y, f, nudges), nudges)
 
 
 class Clinic(Demo):
@@ -84,13 +82,13 @@ class Posterior(Demo):
     def backdrop(self, left: Axes, right: Axes, result: Array) -> None:
         left.plot(*result.T[::-1], ".", markersize=3, alpha=0.3)
         limits = 0.08, 0.24
-        plots.label(left, "k (per hour)", "A (µg/L)", xlim=limits, ylim=(550, 1100))
+        plots.label(left, "λ (per hour)", "A (µg/L)", xlim=limits, ylim=(550, 1100))
         right.hist(result[:, 1], np.linspace(*limits, 80), density=True)
-        plots.label(right, "k (per hour)", "Density", xlim=limits)
+        plots.label(right, "λ (per hour)", "Density", xlim=limits)
 
     def draw(self, left: Axes, right: Axes, result: Array) -> str:
         low, high = np.percentile(result[:, 1], [2.5, 97.5])
         right.axvspan(low, high, color=plots.ORANGE, alpha=0.25)
         return (
-            f"95% of the walk has k between {low:.3f} and {high:.3f}, a width of {high - low:.3f}."
+            f"95% of the walk has λ between {low:.3f} and {high:.3f}, a width of {high - low:.3f}."
         )

@@ -26,6 +26,11 @@ def compiled(function: Callable[..., Any]) -> Any:
         return numba.njit(**options)(function)
 
 
+def affordable(steps: int) -> int:
+    """Return `steps`, or without numba as many as a lesson can wait for."""
+    return steps if COMPILED else steps // 50
+
+
 @contextmanager
 def announcing(message: str) -> Iterator[None]:
     """Print `message` once if anything in the block is compiled, not merely read from disk."""
