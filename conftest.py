@@ -1,4 +1,4 @@
-"""What all tests share: outside data, a browser, and the rule for skipping either."""
+"""What all tests share: a user's file, outside data, a browser, and the rule for skipping."""
 
 import os
 import shutil
@@ -32,3 +32,15 @@ def chromium():
     return next(filter(None, map(shutil.which, names)), None) or missing(
         "no chromium on PATH; SA_COURSE_BROWSER can name another Chrome-based browser"
     )
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Save text or bytes as a user's file, and return its path."""
+
+    def save(content):
+        file = tmp_path / "mes données.csv"
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        return file
+
+    return save

@@ -14,13 +14,8 @@ MATRIX = (
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(content):
-        file = tmp_path / "mes villes.csv"
-        file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_cities(file)
-
-    return read
+def read(saved):
+    return lambda content: read_cities(saved(content))
 
 
 @pytest.mark.parametrize(
@@ -34,6 +29,7 @@ def read(tmp_path):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "Latitude and longitude\nSaved 2 May, by me\n\n" + CLEAN,
+        "Year,2024,\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("\n", ",,\n,,,,\n\n"),
         CLEAN.replace("name,latitude,longitude", "City,LAT (°N),Lng"),
@@ -66,6 +62,8 @@ def test_a_table_reads_the_same_however_it_was_saved(read, text):
         ("x;y\n1,5;1.200\n", "one decimal mark"),
         ("x,y,X\n1,2,3\n", "two columns named 'x'"),
         ("1,2\n3,4\n", "needs a header"),
+        ("Amsterdam,52.37,4.90\n" + CLEAN, "line 1: this looks like data.* line 2"),
+        ("Points\n1,5;−2\nx;y\n3;4\n", "line 2: this looks like data"),
         ("x,y\n", "no rows"),
         ("", "empty"),
         (TSP.replace("TYPE: TSP", "TYPE: ATSP"), "symmetric"),
@@ -81,6 +79,12 @@ def test_a_table_reads_the_same_however_it_was_saved(read, text):
 def test_a_faulty_file_is_refused_with_its_cause(read, content, words):
     with pytest.raises(ValueError, match=words):
         read(content)
+
+
+def test_a_missing_file_is_named_with_the_folder_in_which_it_was_sought(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError, match=f"{tmp_path.name}.trip.csv"):
+        read_cities("trip.csv")
 
 
 def test_a_file_over_the_limit_is_refused(read, monkeypatch):

@@ -6,13 +6,8 @@ CLEAN = "plant,bee,fly,moth,wasp\nclover,1.5,0,2,0\nsauge bleutée,0,3,1,0\nyarr
 
 
 @pytest.fixture
-def read(tmp_path):
-    def read(text, encoding="utf-8"):
-        file = tmp_path / "mon réseau.csv"
-        file.write_bytes(text.encode(encoding))
-        return read_network(file)
-
-    return read
+def read(saved):
+    return lambda content: read_network(saved(content))
 
 
 @pytest.mark.parametrize(
@@ -79,4 +74,4 @@ def test_a_faulty_matrix_is_refused_with_its_cause(read, text, words):
 
 def test_another_encoding_gets_the_cure(read):
     with pytest.raises(ValueError, match="CSV UTF-8"):
-        read(CLEAN, "cp1252")
+        read(CLEAN.encode("cp1252"))

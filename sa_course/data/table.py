@@ -20,6 +20,8 @@ DELIMITERS = "\t;,| "
 TITLE_LINES = 50  # how far down the header may be
 DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+MINUS = "\N{MINUS SIGN}"
+NOT_TEXT = "is not UTF-8 text. Save it again as 'CSV UTF-8'."
 TOTALS = ("total", "totals", "grandtotal", "sum")
 
 
@@ -27,8 +29,14 @@ def read_text(path: str | PathLike[str]) -> str:
     """Return the text of a UTF-8 file."""
     if not isinstance(path, str | PathLike):
         raise TypeError(f"path must be a file's name in quotes, not a {type(path).__name__}.")
-    with Path(path).expanduser().open("rb") as file:
-        return decode(file.read(MAX_BYTES + 1), Path(path).name)
+    file = Path(path).expanduser()
+    if not file.exists():
+        raise FileNotFoundError(
+            f"There is no file {file.absolute()}. Check its name and ending, and put it in the "
+            "notebook's own folder."
+        )
+    with file.open("rb") as stream:
+        return decode(stream.read(MAX_BYTES + 1), file.name)
 
 
 def decode(content: bytes, source: str) -> str:
@@ -38,7 +46,7 @@ def decode(content: bytes, source: str) -> str:
     try:
         return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
     except UnicodeDecodeError:
-        raise ValueError(f"{source} is not UTF-8 text. Save it again as 'CSV UTF-8'.") from None
+        raise ValueError(f"{source} {NOT_TEXT}") from None
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,7 @@ class Table:
         self, columns: Sequence[int], ranges: Mapping[int, tuple[float, float]] | None = None
     ) -> Array:
         """Return these columns as a (rows, columns) array, each within its range if it has one."""
-        cells = [[row[c].replace("\N{MINUS SIGN}", "-") for c in columns] for row in self.rows]
+        cells = [[row[c].replace(MINUS, "-") for c in columns] for row in self.rows]
         flat = [cell for row in cells for cell in row]
 
         def fault(index: int, advice: str) -> ValueError:
@@ -116,21 +124,16 @@ def parse_table(
     """
     lines = text.split("\n")
     top, delimiter = _find_header(lines, source, is_header, wanted)
-    reader = _reader([line + "\n" for line in lines[top:]], delimiter)
-    rows, numbers, line = [], [], top + 1
-    try:
-        for row in reader:
-            if any("\n" in cell and delimiter in cell for cell in row):  # it swallowed rows
-                raise csv.Error
-            if any(cells := [cell.strip() for cell in row]):
-                rows.append(cells)
-                numbers.append(line)
-            line = top + reader.line_num + 1
-    except csv.Error:
-        raise ValueError(f"{source}, line {line}: a quote is not closed. Close it.") from None
+    rows, numbers = _split(lines, top, delimiter, source)
     header, *rows = rows
     if not rows:
         raise ValueError(f"{source} has no rows under its header.")
+    for line, title in enumerate(lines[:top], 1):  # sorting a sheet can bury its header
+        if len(_numeric(_cells(title, delimiter)) & _numeric(rows[0])) > 1:
+            raise ValueError(
+                f"{source}, line {line}: this looks like data, but the header is on line {top + 1}. "
+                "Move the header above it, or delete the line."
+            )
     if (
         delimiter == " "
         and lines[top].startswith('"')
@@ -152,14 +155,38 @@ def parse_table(
 
 def numbers_per_row(text: str) -> int:
     """Return how many numbers a usual row holds, to tell a header of unknown names from a title."""
-
-    def count(line: str, delimiter: str) -> int:
-        cells: list[str] = next(_reader([line[:100_000]], delimiter), [])
-        return sum(bool(DECIMAL.fullmatch(cell.strip())) for cell in cells)
-
     lines = text.split("\n")[: 2 * TITLE_LINES]
-    counts = [max(count(line, delimiter) for delimiter in DELIMITERS) for line in lines]
+    counts = [max(len(_numeric(_cells(line, mark))) for mark in DELIMITERS) for line in lines]
     return statistics.median_high([n for n in counts if n] or [0])
+
+
+def _split(
+    lines: list[str], top: int, delimiter: str, source: str
+) -> tuple[list[list[str]], list[int]]:
+    """Return the rows that hold anything, from the line `top` down, and their line numbers."""
+    reader = _reader([line + "\n" for line in lines[top:]], delimiter)
+    rows, numbers, line = [], [], top + 1
+    try:
+        for row in reader:
+            if any("\n" in cell and delimiter in cell for cell in row):  # it swallowed rows
+                raise csv.Error
+            if any(cells := [cell.strip() for cell in row]):
+                rows.append(cells)
+                numbers.append(line)
+            line = top + reader.line_num + 1
+    except csv.Error:
+        raise ValueError(f"{source}, line {line}: a quote is not closed. Close it.") from None
+    return rows, numbers
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in next(_reader([line[:100_000]], delimiter), [])]
+
+
+def _numeric(cells: list[str]) -> set[int]:
+    return {
+        place for place, cell in enumerate(cells) if DECIMAL.fullmatch(cell.replace(MINUS, "-"))
+    }
 
 
 def _reader(lines: list[str], delimiter: str) -> Any:
@@ -175,11 +202,10 @@ def _find_header(
     for delimiters in (DELIMITERS[:-1], " "):
         for top, line in enumerate(lines[:TITLE_LINES]):
             for delimiter in delimiters:
-                cells: list[str] = next(_reader([line[:100_000]], delimiter), [])
-                if len(cells) > 1 and is_header([cell.strip() for cell in cells]):
+                if len(cells := _cells(line, delimiter)) > 1 and is_header(cells):
                     return top, delimiter
     first = next((line.strip() for line in lines if line.strip()), "")
     if "\0" in first:
-        raise ValueError(f"{source} is not UTF-8 text. Save it again as 'CSV UTF-8'.")
+        raise ValueError(f"{source} {NOT_TEXT}")
     found = f"It starts with {first[:80]!r}." if first else "It is empty."
     raise ValueError(f"{source} needs a header line with {wanted}. {found}")
