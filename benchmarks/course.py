@@ -14,10 +14,9 @@ import numpy as np
 
 from authoring.execution import execute
 from authoring.notebooks import describe, sources
-from benchmarks.common import print_table, seconds
+from benchmarks.common import ends, print_table, seconds
 from sa_course.demos import catalogue
 from sa_course.demos.base import Demo
-from sa_course.demos.controls import ends
 
 
 def fresh_figure() -> None:

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from sa_course import Cities, Energy, load_cities, read_cities
-from sa_course.data import table
 
 CLEAN = "name,latitude,longitude\nParis,48.85,2.35\nSão Paulo,-23.55,-46.63\nOslo,59.91,10.75\n"
 TSP = (
@@ -88,7 +87,7 @@ def test_a_missing_file_is_named_with_the_folder_in_which_it_was_sought(tmp_path
 
 
 def test_a_file_over_the_limit_is_refused(read, monkeypatch):
-    monkeypatch.setattr(table, "MAX_BYTES", 20)
+    monkeypatch.setattr("sa_course.data.text.MAX_BYTES", 20)
     with pytest.raises(ValueError, match="limit"):
         read(CLEAN)
 

@@ -4,8 +4,8 @@ import io
 import pytest
 from PIL import Image
 
+from benchmarks.common import ends
 from sa_course.demos import catalogue
-from sa_course.demos.controls import ends
 from sa_course.demos.lesson05 import TuneRecuit
 
 DEMOS = [demo for demos in catalogue().values() for demo in demos]

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from sa_course import validation as valid
 from sa_course.data import SHIPPED
 from sa_course.data.metrics import METRICS
-from sa_course.data.table import heading, parse_table, read_text
+from sa_course.data.table import heading, parse_table
+from sa_course.data.text import read_text
 from sa_course.data.tsplib import is_tsplib, parse_tsplib
 from sa_course.tours import plane_points
 from sa_course.validation import Array

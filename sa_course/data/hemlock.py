@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from sa_course import validation as valid
 from sa_course.data import SHIPPED
-from sa_course.data.table import MAX_BYTES, decode, heading, parse_table, read_text
+from sa_course.data.table import heading, parse_table
+from sa_course.data.text import MAX_BYTES, decode, read_text
 
 FEWEST = 4  # one more than the curve and its noise have parameters
 PATIENCE = 30  # seconds of silence from a server

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from sa_course.data.table import DECIMAL, TOTALS, heading, numbers_per_row, parse_table, read_text
+from sa_course.data.table import DECIMAL, TOTALS, heading, numbers_per_row, parse_table
+from sa_course.data.text import read_text
 from sa_course.validation import Array
 
 CORNERS = ("", "id", "name", "plant", "plants", "species", "host", "site")

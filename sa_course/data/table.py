@@ -1,52 +1,24 @@
 """The one reader of tables, as spreadsheets, R and people save them."""
 
 import csv
-import io
 import math
 import re
 import statistics
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from sa_course.data.text import NOT_TEXT
 from sa_course.validation import Array
 
-MAX_BYTES = 100_000_000
 DELIMITERS = "\t;,| "
 TITLE_LINES = 50  # how far down the header may be
 DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 MINUS = "\N{MINUS SIGN}"
-NOT_TEXT = "is not UTF-8 text. Save it again as 'CSV UTF-8'."
 TOTALS = ("total", "totals", "grandtotal", "sum")
-
-
-def read_text(path: str | PathLike[str]) -> str:
-    """Return the text of a UTF-8 file."""
-    if not isinstance(path, str | PathLike):
-        raise TypeError(f"path must be a file's name in quotes, not a {type(path).__name__}.")
-    file = Path(path).expanduser()
-    if not file.exists():
-        raise FileNotFoundError(
-            f"There is no file {file.absolute()}. Check its name and ending, and put it in the "
-            "notebook's own folder."
-        )
-    with file.open("rb") as stream:
-        return decode(stream.read(MAX_BYTES + 1), file.name)
-
-
-def decode(content: bytes, source: str) -> str:
-    """Return `content` as text with plain line ends."""
-    if len(content) > MAX_BYTES:
-        raise ValueError(f"{source} is over the limit of {MAX_BYTES // 10**6} MB.")
-    try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except UnicodeDecodeError:
-        raise ValueError(f"{source} {NOT_TEXT}") from None
 
 
 @dataclass(frozen=True)
@@ -112,7 +84,7 @@ class Table:
 
 def heading(cell: str) -> str:
     """Return a column's name without its case, unit or punctuation: 'Lat. (°N)' is 'lat'."""
-    return re.sub(r"[\W_]+", "", re.sub(r"[(\[].*", "", cell)).casefold()
+    return re.sub(r"[\W_]+", "", re.sub(r"[(\[（].*", "", cell)).casefold()
 
 
 def parse_table(

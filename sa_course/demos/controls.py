@@ -44,14 +44,3 @@ class Scrubber(widgets.IntSlider):
         super().__init__(value=value, min=0, max=last, **_look(label))
         self.play = widgets.Play(value=value, min=0, max=last, interval=interval, show_repeat=False)
         widgets.jslink((self.play, "value"), (self, "value"))
-
-
-def ends(control: widgets.Widget) -> list[object]:
-    """Return a control's extreme settings: both ends of a slider, or all of a menu."""
-    if isinstance(control, widgets.Dropdown):
-        return list(control.options)
-    if isinstance(control, widgets.SelectionSlider):
-        return [control.options[0], control.options[-1]]
-    if isinstance(control, widgets.FloatLogSlider):
-        return [10**control.min, 10**control.max]
-    return [control.min, control.max]
