@@ -70,8 +70,8 @@ def anneal(
                     check_delta(proposal, energy, state)
 
             if isinstance(proposal, Proposal):
-                proposal, delta = proposal
-                new, summed = current + float(delta), True
+                proposal, delta = proposal.state, valid.number("A Proposal's delta", proposal.delta)
+                new, summed = current + delta, True
             else:
                 new = valid.number("The result of energy", energy(proposal))
                 delta = new - current

@@ -37,13 +37,13 @@ def checked_move(move: Callable[..., Any], state: Any, rng: np.random.Generator)
 
 def check_delta(proposal: Proposal, energy: Callable[[Any], float], state: Any) -> None:
     """Refuse a proposal whose difference is not the one that `energy` gives."""
-    if math.isfinite(valid.number("The delta of move's Proposal", proposal.delta)):
-        old, new = energy(state), energy(proposal.state)
-        if not math.isclose(
-            old + proposal.delta, new, rel_tol=1e-6, abs_tol=1e-6 * abs(old) + 1e-12
-        ):
+    if math.isfinite(delta := valid.number("A Proposal's delta", proposal.delta)):
+        old, new = (
+            valid.number("The result of energy", energy(s)) for s in (state, proposal.state)
+        )
+        if not math.isclose(old + delta, new, rel_tol=1e-6, abs_tol=1e-6 * abs(old) + 1e-12):
             raise ValueError(
-                f"move reported a difference of {proposal.delta:.6g}, but the energy changes by "
+                f"move reported a difference of {delta:.6g}, but the energy changes by "
                 f"{new - old:.6g}. Report energy(new) - energy(old), or return the state alone."
             )
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from sa_course.run import Run
+from sa_course.tours import permutation
 from sa_course.validation import Array
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -87,7 +88,7 @@ def route(ax: Axes, cities: Any, path: ArrayLike, **style: Any) -> None:
 def tour(ax: Axes, cities: Any, path: ArrayLike, title: str = "") -> None:
     """Draw the cities and a closed tour through them."""
     city_map(ax, cities)
-    route(ax, cities, path)
+    route(ax, cities, permutation(path, len(cities)))
     ax.set_title(title)
 
 

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 INTERRUPTED = (
     "Interrupted: the result is the best found so far. In a loop of runs, only this one is cut "
-    "short. To stop them all, restart the kernel."
+    "short. To stop them all, interrupt again or restart the kernel."
 )
 
 
@@ -35,7 +35,7 @@ class Progress:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> bool:
         self._bar.close()
-        self.interrupted = isinstance(error, KeyboardInterrupt)
+        self.interrupted = kind is KeyboardInterrupt  # a subclass is meant to get through
         if self.interrupted:
             print(INTERRUPTED, file=sys.stderr)
         return self.interrupted

@@ -15,9 +15,11 @@ MAX_STEPS = 100_000_000  # a run this long already keeps 3 GB of history
 
 
 def number(name: str, value: Any) -> float:
-    """Return `value` as a float. An array of one number counts; text does not."""
+    """Return `value` as a float. An array or a list of one number counts; text does not."""
     if isinstance(value, float):
         return float(value)
+    if isinstance(value, list) and len(value) == 1:
+        (value,) = value
     if isinstance(value, np.ndarray) and value.size == 1:
         value = value.item()
     if not hasattr(value, "__float__") or isinstance(value, np.ndarray | str | np.complexfloating):
@@ -96,7 +98,7 @@ def function(name: str, value: Any) -> Callable[..., Any]:
     if not callable(value):
         raise TypeError(
             f"{name} must be a function, not {reprlib.repr(value)}. "
-            "Pass its name alone, with no brackets after it."
+            "Pass its name alone, with no brackets after it, or a lambda such as `lambda X: f(X, data)`."
         )
     return value
 

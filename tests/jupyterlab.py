@@ -38,12 +38,21 @@ class Lab:
             }"""
         )
 
+    def command(self, name):
+        self.page.evaluate("name => window.jupyterapp.commands.execute(name)", name)
+
     def run_all(self):
-        self.page.evaluate("() => window.jupyterapp.commands.execute('notebook:run-all-cells')")
+        self.command("notebook:run-all-cells")
+        self.wait_until_idle()
+
+    def restart(self):
+        self.page.evaluate(
+            "() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()"
+        )
         self.wait_until_idle()
 
     def save(self):
-        self.page.evaluate("() => window.jupyterapp.commands.execute('docmanager:save')")
+        self.command("docmanager:save")
 
     def shut_down_kernels(self):
         self.page.evaluate("() => window.jupyterapp.serviceManager.sessions.shutdownAll()")

@@ -2,9 +2,11 @@
 
 import math
 
+import numpy as np
 import pytest
 
 from sa_course import check
+from sa_course.checks.advice import advise
 from sa_course.checks.base import Mistake, expect
 
 
@@ -30,3 +32,61 @@ def test_a_list_compared_with_a_number_is_explained(answer):
 )
 def test_a_comma_in_a_number_is_explained(answer):
     assert "comma in a number" in check("buckling_load", answer).message
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("choice = b", "in quotes"),
+        ("check_it", "Run All Above"),
+        ("rate = 0,081", "comma in a number"),
+        ("def f(x)\n    return x", "earlier answer"),
+        ("100 ^ 8.0", "a power is"),
+        ("np.ln(2)", "called `log`"),
+        ("[][-1]", "empty list"),
+        ("np.ones(2).copy + 1", "brackets after its name"),
+        ("np.random.default_rng().random < 1", "brackets after its name"),
+        ("(np.pi - 1)(2)", "Write the `*`"),
+        ("min([np.ones(2), np.ones(2)])", "`key=`"),
+        ("[1, 2] / 2", "plain list"),
+        ("[1, 2] * 0.5", "make it an array"),
+        ("[[1]][0, 0]", "plain list"),
+        ("f'{np.ones(1):.2f}'", "`x[0]`"),
+        ("np.ones(2) + np.ones(3)", "different lengths"),
+        ("(lambda x, y: x)([1, 2])", "`f(*X)`"),
+        ("(lambda T, *, rng: T)(1, 2)", "`rng=rng`"),
+        ("math.exp(1)", "Import it"),
+        ("import math; math.exp(np.ones(2))", "numpy's function"),
+        ("print() - 1", "`return`"),
+        ("np.asarray(object())[:, 0]", "`.best`"),
+        ("... + 1", "still blank"),
+    ],
+)
+def test_a_usual_error_gets_its_advice(code, words):
+    with pytest.raises(Exception) as error:
+        exec(code, {"np": np})
+    assert words in advise(error.value)
+
+
+def test_an_error_that_explains_itself_gets_no_more():
+    assert advise(ValueError("T_last is 0, which exponential cooling never reaches.")) == ""
+
+
+def test_the_source_of_a_wrong_answer_gives_clues():
+    def early(path, cities):
+        total = 0
+        for k in range(len(path)):
+            total += math.dist(cities[path[k - 1]], cities[path[k]])
+            return total
+
+    def fixed(theta, eaten, sown):
+        return 51 * math.log(theta) + 890 * math.log(1 - theta)
+
+    assert check("energy", early).mistake == "return inside the loop"
+    assert "never uses its `eaten` or `sown`" in check("seed_log_likelihood", fixed).message
+
+
+def test_the_wrong_entry_of_a_list_is_named():
+    assert (
+        "Look at 0.02 first" in check("exponential_five", [333, 13.86, 0.58, 0.02, 0.001]).message
+    )

@@ -14,11 +14,15 @@ def lab(tmp_path_factory, chromium):
         yield lab
 
 
-def run_cells(lab, name, *cells):
+def open_cells(lab, name, *cells):
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, lab.folder / f"{name}.ipynb")
     lab.open(f"{name}.ipynb")
+
+
+def run_cells(lab, name, *cells):
+    open_cells(lab, name, *cells)
     lab.run_all()
 
 
@@ -50,6 +54,12 @@ def test_the_first_lesson_opens_slides_and_survives_being_saved(lab):
 
     lab.open("notebooks/00_start_here.ipynb")  # the kernel is still there
     drag_and_see_a_new_picture(lab, demo, demo.locator(".widget-slider").first)
+    lab.page.set_viewport_size({"width": 600, "height": 1000})
+    expect(demo.locator(".widget-readout").first).to_be_in_viewport(ratio=1)
+    lab.page.set_viewport_size({"width": 1400, "height": 1000})
+    lab.restart()
+    notice = "demo => getComputedStyle(demo, '::before').content.includes('Run this cell again')"
+    lab.page.wait_for_function(notice, arg=demo.element_handle())
     lab.save()
     lab.shut_down_kernels()
     lab.open("notebooks/00_start_here.ipynb")
@@ -82,9 +92,6 @@ def test_the_four_outcomes_of_a_check(lab):
 
 
 def test_a_half_solved_worksheet_survives_a_restart(lab):
-    def command(name):
-        lab.page.evaluate("name => window.jupyterapp.commands.execute(name)", name)
-
     def cell(text):
         found = lab.notebook.locator(".jp-CodeCell", has_text=text).first
         found.locator(".jp-InputPrompt").click()
@@ -93,18 +100,35 @@ def test_a_half_solved_worksheet_survives_a_restart(lab):
     lab.open("exercises/00_start_here.ipynb")
     cell("miles = ...").locator(".cm-content").fill("miles = [214, 546, 655]")
     lab.run_all()
-    lab.page.evaluate("() => window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    lab.wait_until_idle()
+    lab.restart()
     checking = cell('check("miles", miles)')
-    command("notebook:run-cell")
+    lab.command("notebook:run-cell")
     expect(checking).to_contain_text("Run All Above Selected Cell")
-    command("notebook:run-all-above")
+    lab.command("notebook:run-all-above")
     cell('check("miles", miles)')
-    command("notebook:run-cell")
+    lab.command("notebook:run-cell")
     expect(checking).to_contain_text("Right")
 
     run_cells(lab, "blank", "x = ...\nx + 1")
     expect(lab.notebook).to_contain_text("still blank")
+
+
+def test_one_interrupt_keeps_a_run_and_a_second_stops_a_loop_of_runs(lab):
+    loop = """import time
+from sa_course import anneal
+def energy(x):
+    print(f"run {seed + 1} began") if x == 0 else time.sleep(0.01)
+    return x
+for seed in range(1000):
+    print(anneal(0, energy, lambda x, rng: x - 1, [1] * 10**5).stop_reason)"""
+    open_cells(lab, "interrupt", loop)
+    lab.page.evaluate("() => { window.jupyterapp.commands.execute('notebook:run-all-cells') }")
+    for run in (1, 2):
+        expect(lab.notebook).to_contain_text(f"run {run} began")
+        lab.page.wait_for_timeout(500)
+        lab.command("notebook:interrupt-kernel")
+    expect(lab.notebook).to_contain_text("You stopped it")
+    expect(lab.notebook).to_contain_text("interrupted")
 
 
 START = """import threading, time

@@ -28,6 +28,7 @@ def read(saved):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "Latitude and longitude\nSaved 2 May, by me\n\n" + CLEAN,
+        CLEAN.replace("name", "Stop on the trip"),
         "Year,2024,\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         CLEAN.replace("\n", ",,\n,,,,\n\n"),
@@ -137,5 +138,8 @@ def test_shipped_sets():
 def test_cities_keep_their_metric():
     poles = Cities([(0, 90), (10, 0), (0, -90)], metric="great-circle")
     assert Energy([0, 1], poles.take([2, 0])) == pytest.approx(40_030, abs=1)
+    for numbers in (2, range(4)):
+        with pytest.raises(ValueError, match="numbers below 3"):
+            poles.take(numbers)
     with pytest.raises(TypeError, match="coordinates"):
         np.asarray(poles)

@@ -27,7 +27,7 @@ Untangle()
 # | see why accepting a worse answer helps | 4 |
 # | find your way round the course | 3 |
 #
-# You need only basic Python: variables, loops, lists and functions.
+# You need only basic Python (variables, loops, lists and functions) and school maths (powers, exp and ln). The few derivatives can be taken on trust.
 
 # %% [markdown]
 # ## Is everything installed?
@@ -47,7 +47,7 @@ Untangle()
 # ## A whole annealer in ten lines
 #
 # Tours can wait until lesson 08. The idea is easier to see with a single number, $x$, and a bumpy function whose lowest
-# point we want. The quantity to be made small is always called the **energy**, whether it is a length, a cost or an error.
+# point we want. The quantity to be made small is called the **energy**, whether it is a length, a cost or an error.
 
 # %%
 import math
@@ -85,7 +85,7 @@ def ten_line_annealer(energy, x, T, rng):
         if rise <= 0 or rng.random() < math.exp(-rise / T):  # 2. accept, or not
             x = candidate
         T = 0.998 * T  # 3. cool
-        best = min(best, x, key=energy)  # 4. keep the best
+        best = x if energy(x) < energy(best) else best  # 4. keep the best
     return best
 
 
@@ -110,6 +110,7 @@ print(f"x = {best:.2f}, energy = {energy(best):.2f}")
 # ## Why accept a worse answer?
 #
 # **Predict:** with a temperature of almost zero, no uphill move is ever accepted. Where will the walk end?
+# (`1e-9` is how Python writes $10^{-9}$.)
 
 # %%
 best = ten_line_annealer(energy, x=9.2, T=1e-9, rng=np.random.default_rng(1))
@@ -142,7 +143,7 @@ print(f"Greedy descent: {successes(T=1e-9)} of 50.  Annealing: {successes(T=5)} 
 #
 # COURSE MAP
 #
-# Short of time? Take 02, 03, 05 and 08. They lead to an annealer of your own, running on real cities.
+# Short of time? Take worksheet 00, then 02, 03, 05 and 08. They lead to an annealer of your own, running on real cities.
 #
 # ## Why the French names?
 #

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 01 · Why search is hard
 #
-# An ecologist lays out 941 seeds in a forest. When she comes back, mice have eaten 51. What is the best estimate of a seed's
+# An ecologist lays out 941 tree seeds in a forest. When she comes back, mice have eaten 51. What is the best estimate of a seed's
 # risk? She can find it with a pencil. Her next question will take a computer, and the one after that would outlast any computer.
 #
 # This lesson follows her through all three, to show what annealing is *for*.

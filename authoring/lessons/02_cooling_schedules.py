@@ -35,9 +35,9 @@ from sa_course.demos.lesson02 import CoolingBall, PowerLaw, TwoSchedules
 CoolingBall()
 
 # %% [markdown]
-# **Move** the first slider to the end, or press ▶. Then cut the proposals to 100, and look at the end of several runs.
+# **Move** the first slider to the end, or press ▶. Then cut the proposals to 100, and look at the end of the run for several seeds.
 #
-# **Explain:** a run has three stages.
+# **Explain:** in the long run it last changes dips near $T = 0.7$, well below the barriers' height. A run has three stages.
 #
 # | Stage | Temperature | The ball |
 # |---|---|---|
@@ -117,10 +117,10 @@ def share_in_deepest_dip(temperatures):
 
 
 # %%
-for first, last in [(3, 0.001), (1000, 0.001)]:
-    laws = (linear_schedule, exponential_schedule)
-    linear, exponential = (share_in_deepest_dip(law(first, last, 1500)) for law in laws)
-    print(f"from {first:4} to {last}:  linear {linear:.0%}, exponential {exponential:.0%}")
+for first in (3, 1000):
+    linear = share_in_deepest_dip(linear_schedule(first, 0.001, 1500))
+    exponential = share_in_deepest_dip(exponential_schedule(first, 0.001, 1500))
+    print(f"from {first:4} to 0.001:  linear {linear:.0%}, exponential {exponential:.0%}")
 
 # %% [markdown]
 # What counts is the time spent at the drafting temperatures. Starting from 3, just above them, linear cooling spends much of the run
@@ -188,7 +188,7 @@ except ValueError as error:
 # ## By plane, then on foot
 #
 # To find the deepest hollow in a country, you would first fly over it, and only then walk. A search can do the same: long steps while
-# it is hot, and short ones when it is cold. This move takes its reach from a list, one entry for each proposal.
+# it is hot, and short ones when it is cold. This move takes its reach from a list, one entry for each proposal. (Take its two lines on trust.)
 
 
 # %%
@@ -199,7 +199,8 @@ def move_within(reaches):
 
 # %%
 schedule = exponential_schedule(10, 1e-6, 1000)
-plans = {"on foot": [0.01] * 1000, "by plane": [5] * 1000, "both": 3 * np.sqrt(schedule)}
+n = len(schedule)
+plans = {"on foot": [0.01] * n, "by plane": [5] * n, "both": 3 * np.sqrt(schedule)}
 for name, reaches in plans.items():
     runs = [anneal(9.2, energy, move_within(reaches), schedule, rng=seed) for seed in range(50)]
     distance = np.median([abs(result.best) for result in runs])
@@ -223,7 +224,7 @@ for name, reaches in plans.items():
 # | $T_0$, $\tau$ | in $T_0\,e^{-t/\tau}$: the first temperature, and the proposals that divide it by $e$ |
 #
 # Each tradition has its own names for the two ends. $T_1$, $T_0$ and `Tinit` all mean the first temperature, and $T_N$, $T_\text{min}$ and
-# `Tf` the last.
+# `Tf` the last. The package's messages call them `T_first` and `T_last`.
 #
 # **Next:** [worksheet 02](../exercises/02_cooling_schedules.ipynb), then
 # [lesson 03, the acceptance probability](03_acceptance_probability.ipynb).

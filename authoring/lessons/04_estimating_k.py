@@ -97,7 +97,7 @@ print(f"sample deviation s = {s:.1f};  numpy's default gives {np.std(errors):.1f
 # $$p = e^{-k s / T_1} \quad\Longrightarrow\quad \ln p = -\frac{k s}{T_1} \quad\Longrightarrow\quad k = -\frac{T_1 \ln p}{s}.$$
 #
 # As $p$ is below 1, its logarithm is negative, and $k$ is positive. One tradition takes $p = 0.05$, which is the default of the package's
-# `estimate_k`. Let us start from $T_1 = 100$, a number picked out of the air.
+# `estimate_k`; we will see below that it is often too cold. Let us start from $T_1 = 100$, a number picked out of the air.
 
 # %%
 k = estimate_k(errors, T=100, probability=0.05)
@@ -215,6 +215,9 @@ for p in (0.05, 0.8):
 # %% [markdown]
 # A cool start saves time when the way down is open. But $s$ describes single steps, and a barrier may be many steps high, so a cool start
 # can be fatal when there are traps. **If you know nothing about the landscape, take 0.8.** Too hot costs some time; too cold costs the answer.
+#
+# Since $k$ only rescales the temperatures, later lessons leave it at 1. They measure a typical rise, as $s$ or simply as the mean size of
+# $\Delta E$, and start at one to five times that.
 #
 # ## Summary
 #

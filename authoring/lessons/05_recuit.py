@@ -96,6 +96,7 @@ StepThrough()
 #
 # Here is the package's code. Skip to `for T in levels(...)`: from there on, it is the pseudo-code that you just stepped through.
 # The lines above only check the arguments, `levels` lists the temperatures, and `valid.number` makes sure that `J` returned a number.
+# `L.extend` is a thrifty way to add a point to `L`; in your own version, `L.append(X)` will do.
 
 # %%
 source(Recuit)
@@ -158,8 +159,8 @@ for change in [{}, {"Tinit": 1}, {"Ampli": 0.1}, {"Ampli": 3}, {"MaxTconst": 2}]
 #
 # ### Change one thing at a time
 #
-# Here is a run that goes badly: from (1, 0), with 100 levels of 2 proposals, and the cooling law `T**0.99` from 1000. That
-# law creeps towards 1 and never gets below it, so it is the obvious suspect. Let us vary the law and the budget apart.
+# Here is a run that goes badly: from (1, 0), with 100 levels of 2 proposals, and the cooling law `T**0.99` from 1000. After
+# 100 levels that law is still at 13, hotter than the barrier is high, so it is the obvious suspect. Let us vary the law and the budget apart.
 
 # %%
 poor = {"start": (1, 0), "Tinit": 1000, "Tf": 1, "Ampli": 0.5, "itermax": 100}

@@ -285,7 +285,7 @@ for name, excess in beam.excesses(5, 100).items():
 #
 # $$E = J + \sum_i w_i \max(0, G_i)^2 .$$
 #
-# A weight is a price. With $w_i = 1{,}000$, being 10% over a limit costs as much as 10 kg of steel. Let us make the deflection
+# A weight turns a broken rule into kilograms. With $w_i = 1{,}000$, being 10% over a limit costs as much as 10 kg of steel. Let us make the deflection
 # cheap, and then dear. A width or depth below zero makes no sense, so that stays a wall.
 
 
@@ -307,8 +307,8 @@ for w_sag in (10, 1000):
     describe(fined_design(w_sag))
 
 # %% [markdown]
-# Both runs began at that infeasible 5 × 100 mm, and the penalty led them out. At the low price, the annealer sells stiffness to
-# save steel. At the high price it comes close to the exact beam, but is still slightly over the limits. Use penalties for wishes,
+# Both runs began at that infeasible 5 × 100 mm, and the penalty led them out. At the low weight, the annealer sells stiffness to
+# save steel. At the high weight it comes close to the exact beam, but is still slightly over the limits. Use penalties for wishes,
 # and walls for rules on which safety depends.
 #
 # ## Bug hunt

@@ -30,8 +30,9 @@ from sa_course.problems.transport import canneries, north_west, random_transport
 # **demand** $D_j$ for each client $j$, and then a **supply** $Q_i$ for each depot $i$.
 
 # %%
-problem, depots, clients = random_transport(n=4, m=7, rng=3)
-supply, demand = problem.supply, problem.demand[:7]  # an eighth entry is explained below
+n, m = 4, 7
+problem, depots, clients = random_transport(n, m, rng=3)
+supply, demand = problem.supply, problem.demand[:m]  # one more entry is explained below
 print(f"supply {supply.tolist()}, total {supply.sum()}")
 print(f"demand {demand.tolist()}, total {demand.sum()}")
 
@@ -44,9 +45,17 @@ plots.depot_map(plots.panels(), depots, clients)
 # than the demands.
 #
 # Sending one pallet from depot $i$ to client $j$ costs $c_{ij}$, the distance between them. The table has a row for each depot.
+# From here on we work with such tables, so here is the numpy for them.
+#
+# | For a table `t` | Gives |
+# |---|---|
+# | `t[i, j]`, or `t[cell]` with `cell = (i, j)` | the entry in row `i` and column `j` |
+# | `t[:, :7]` | every row, and the first seven columns |
+# | `t.sum(axis=1)`, `t.sum(axis=0)` | the total of each row, and of each column |
+# | `t @ x` | for each row, the sum of its entries times those of `x` |
 
 # %%
-costs = problem.costs[:, :7]
+costs = problem.costs[:, :m]
 print(costs.round().astype(int))
 
 # %% [markdown]
@@ -65,8 +74,7 @@ print(costs.round().astype(int))
 # | Every client gets at least its demand. | $\sum_i x_{ij} \ge D_j$ | the total of a column |
 # | Nothing travels backwards. | $x_{ij} \ge 0$ | each cell |
 #
-# Mind the direction of the second. With "at most its demand", the cheapest plan would be to send nothing. With "at least", no
-# client gets too much either, because a needless pallet only adds to the cost.
+# Although the second says "at least", no client gets too much, because a needless pallet only adds to the cost.
 #
 # ## A first plan: the north-west corner
 #
@@ -98,9 +106,13 @@ plots.flow_map(plots.panels(), depots, clients, corner, f"North-west corner: {co
 
 
 # %%
+def J(X):
+    return np.sum(costs * X.reshape(n, m))
+
+
 def G(X):
-    plan = X.reshape(4, 7)
-    return [*(plan.sum(axis=1) - supply), *(demand - plan.sum(axis=0)), *(-X)]
+    plan = X.reshape(n, m)
+    return np.concatenate([plan.sum(axis=1) - supply, demand - plan.sum(axis=0), -X])
 
 
 # %% [markdown]
@@ -108,7 +120,7 @@ def G(X):
 
 # %%
 for Ampli in (1, 0.001):
-    Xopt, L = RecuitC(corner.ravel(), 100, 1, Ampli, 50, 100, J=costs.ravel().dot, G=G, rng=0)
+    Xopt, L = RecuitC(corner.ravel(), 100, 1, Ampli, 50, 100, J=J, G=G, rng=0)
     print(f"Ampli = {Ampli}: {len(L) - 1} accepted")
 
 # %% [markdown]
@@ -185,7 +197,7 @@ print(sum(problem.feasible(plan) for plan in plans[1:]), "of 5000 are feasible")
 # ## Anneal it
 #
 # `anneal` takes a state of any kind, so a table will do. For the temperatures, measure what one move typically does to the cost, as in
-# lesson 04. We start there, and cool to a hundredth of it. (From here on, `problem.schedule(proposals)` does this for us.)
+# lesson 04. We start there, and cool to a hundredth of it. (From here on, `problem.schedule(proposals)` does much the same for us.)
 
 # %%
 changes = [problem.cost(cycle_move(start, rng)) - problem.cost(start) for _ in range(1000)]
@@ -267,13 +279,14 @@ FlowMap()
 # Here the cost and every constraint are plain sums of the unknowns, each times a constant. Such a problem is a **linear
 # program**, and there are exact methods for it. SciPy's `linprog` minimises `c @ x` subject to `A @ x <= b` and `x >= 0`. Each row
 # of `A` picks out the cells of one depot or one client. For a client we flip the signs, to turn "at least" into "at most".
+# Take the two lines that build `A` on trust.
 
 # %%
 from scipy.optimize import linprog
 
-depot_of, client_of = np.indices((4, 7)).reshape(2, 28)  # of each cell, laid in a row
-A = [1 * (depot_of == i) for i in range(4)] + [-1 * (client_of == j) for j in range(7)]
-exact = linprog(costs.ravel(), A_ub=A, b_ub=[*supply, *-demand])
+depot_of, client_of = np.indices((n, m)).reshape(2, n * m)  # of each cell, laid in a row
+A = [1 * (depot_of == i) for i in range(n)] + [-1 * (client_of == j) for j in range(m)]
+exact = linprog(costs.ravel(), A_ub=A, b_ub=np.concatenate([supply, -demand]))
 print(f"linprog: {exact.fun:,.2f}    annealing: {run.best_energy:,.2f}")
 
 # %% [markdown]
@@ -312,11 +325,11 @@ for name, heat in (("annealing", 1), ("greedy", 0)):
 
 # %%
 def lorry_cost(plan):
-    return np.sum(2 * costs * np.ceil(plan[:, :7] / 20))
+    return np.sum(2 * costs * np.ceil(plan[:, :m] / 20))
 
 
 # %%
-print(f"linprog's plan: {lorry_cost(exact.x.reshape(4, 7).round()):,.0f} euros")
+print(f"linprog's plan: {lorry_cost(exact.x.reshape(n, m).round()):,.0f} euros")
 for name, temperatures in (
     ("greedy", [0] * 5000),
     ("annealing", exponential_schedule(30, 5, 5000)),

@@ -164,8 +164,8 @@ changes = [Energy(reversal(start, rng), cities) - Energy(start, cities) for _ in
 print(f"typical |ΔE| = {np.mean(np.abs(changes)):.2f}")
 
 # %% [markdown]
-# So **$T_0$ should be about the size of a typical $\Delta E$**, a few tenths here. That is lesson 04 again, where `estimate_k` did this
-# measuring, and starting a few times hotter was the safe choice. Starting at 10 or 100 does no harm to the
+# So **$T_0$ should be about the size of a typical $\Delta E$**, a few tenths here. That is lesson 04's rule again, where a few times hotter
+# was the safe choice. Starting at 10 or 100 does no harm to the
 # tour, but wastes time.
 #
 # **Predict:** which will lengthen the final tour more: lowering $T_0$ from 10 to 0.3, or $\tau$ from 10,000 to 100?
@@ -176,7 +176,7 @@ TuneTour()
 # %% [markdown]
 # **Move** each in turn, and read the number of proposals. Then raise $T_\text{min}$ to 0.1, and try more cities.
 #
-# **Explain:** a lower $T_0$ only cuts the idle start. But $\tau$ sets the time spent at *every* temperature, the useful ones
+# **Explain:** a lower $T_0$ only cuts the idle start: the lengths differ by no more than the luck of a run. But $\tau$ sets the time spent at *every* temperature, the useful ones
 # included, so it trades time for quality, and more cities need more of it. With $T_\text{min}$ too high, the run stops before
 # the tour has frozen.
 #

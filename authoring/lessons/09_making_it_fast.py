@@ -73,7 +73,7 @@ clock(reversal)
 # where $D$ is a table of all the distances, computed once. This is the **four-edge difference** ("edge" is another word for leg).
 
 # %%
-D = np.linalg.norm(cities[:, None] - cities, axis=2)  # D[a, b] is the distance from a to b
+D = np.linalg.norm(cities[:, None] - cities, axis=2)  # all the distances, with no loop
 path, i, j = list(range(n)), 40, 170
 a, b, c, d = path[i - 1], path[i], path[j], path[j + 1]
 print(f"four edges: {D[a, c] + D[b, d] - D[a, b] - D[c, d]:.6f}")
@@ -82,7 +82,7 @@ print(f"all 300:    {Energy(Fluctuation(path, i, j), cities) - Energy(path, citi
 # %% [markdown]
 # A move can hand that difference to `anneal`, by returning `Proposal(new_state, delta)`. Then the energy is not called, apart from a
 # few spot checks: a wrong difference would otherwise go unnoticed. Here we never move position 0, which loses no tour and spares us a
-# special case.
+# special case. `% n` is the remainder on dividing by `n`, so it takes the position after the last round to 0.
 
 
 # %%
@@ -126,8 +126,8 @@ ranking = np.argsort(D, axis=1)  # each row lists the cities from nearest to fur
 ranks = [list(ranking[a]).index(b) for a, b in zip(good.path, np.roll(good.path, 1), strict=True)]
 ax = plots.panels(height=3)
 ax.hist(ranks, np.arange(0.5, 21))
+ax.set_title(f"{np.mean(np.array(ranks) <= 5):.0%} of the legs lead to one of the five nearest")
 plots.label(ax, "The leg leads to the city's nth nearest", "Legs", xticks=[1, 5, 10, 15, 20])
-print("More than nine legs in ten lead to one of those five:", np.mean(np.array(ranks) <= 5) > 0.9)
 
 # %% [markdown]
 # So draw one city, then one of its **near neighbours**, and make the reversal that puts the two side by side.
@@ -154,15 +154,15 @@ clock(near_reversal)
 #
 # ## 3. A second kind of move
 #
-# Some faults are hard for a reversal to mend. Suppose that one city is served by a detour from the wrong side of the tour. Moving it
-# takes two reversals, and the first may be far uphill. An **or-opt** move, named after Ilhan Or, does it in one: it lifts out a stretch,
+# Some faults are hard for a reversal to mend. On the left below, one city is served from the wrong side of the tour. Moving it
+# takes two reversals, and every first one is uphill. An **or-opt** move, named after Ilhan Or, does it in one: it lifts out a stretch,
 # here a single city, and puts it back elsewhere. Three legs go, and three come.
 
 # %%
 from sa_course.problems.salesman import relocation
 
-corner = np.array([[0, 0], [2, 0], [2.2, 1.7], [2.4, 0], [4, 0], [4, 2], [0, 2]])
-mended = [0, 1, 3, 4, 5, 2, 6]
+corner = np.array([[6, 0], [3, 0], [1, 2], [1, 4], [4, 1], [5, 3], [7, 2]])
+mended = [0, 4, 1, 2, 3, 5, 6]
 left, right = plots.panels(2, height=2.6)
 plots.tour(left, corner, range(7), f"A detour: {Energy(range(7), corner):.1f}")
 plots.tour(right, corner, mended, f"One city moved: {Energy(mended, corner):.1f}")
@@ -236,7 +236,7 @@ def tour_by(loop):
 fast_sweep = compiled(sweep)
 print("The same tour:", np.array_equal(tour_by(sweep), tour_by(fast_sweep)))
 for name, loop in [("Python", sweep), ("compiled", fast_sweep)]:
-    took = timeit(lambda loop=loop: tour_by(loop), number=1)
+    took = timeit(lambda: tour_by(loop), number=1)
     print(f"{name:9} {took / len(thresholds) * 1e6:.3f} µs a proposal")
 
 # %% [markdown]
@@ -267,7 +267,7 @@ print(f"{arrived.mean():.1%} of 1,000 chains end at the bottom of the deep valle
 
 # %% tags=["timing"]
 for chains in (1, 1000):
-    took = timeit(lambda chains=chains: many_chains(chains, np.ones(500)), number=1)
+    took = timeit(lambda: many_chains(chains, np.ones(500)), number=1)
     print(f"{chains:4} chains: {took / 500 / chains * 1e6:.3f} µs a proposal")
 
 # %% [markdown]
@@ -276,8 +276,8 @@ for chains in (1, 1000):
 # ## All together: `solve_tsp`
 #
 # The course's `solve_tsp` has all four improvements, and takes its temperatures from the distances between neighbours. This is the heart of it.
-# Do not study every line, but find the threshold, the near neighbours, the four-edge difference and or-opt. `follower` gives the next city of the
-# tour, `reach` holds the distances to the neighbours, and this `reverse` is told the four cities, not positions.
+# Do not study every line, but find the threshold, the near neighbours, the four-edge difference and or-opt. `follower` gives the next city in
+# the direction `way`, `world.reach` holds the distances to the neighbours, and this `reverse` is told the four cities, not positions.
 
 # %%
 from sa_course.solvers.kernel import step
@@ -342,13 +342,13 @@ print(f"tour {round(route.length, -3):,.0f} km, lower bound {round(tree_bound(us
 # Most of that gap is the bound's fault, since a tree never has to come back. For a sharper test, take a case whose optimum we know. On a
 # 50 × 50 lattice no leg is shorter than 1, and a tour with 2,500 legs of 1 exists.
 
-# %%
-lattice = rng.permutation([(x, y) for x in range(50) for y in range(50)])
+# %% tags=["timing"]
+lattice, started = rng.permutation([(x, y) for x in range(50) for y in range(50)]), perf_counter()
 length = solve_tsp(lattice, steps=affordable(2_000_000), rng=0).length
-print("Within 1% of the optimum:", length < 2525)
+print(f"{length / 2500 - 1:.1%} above the optimum, in {perf_counter() - started:.1f} seconds")
 
 # %% [markdown]
-# On standard test problems of a few thousand cities, it also gets within about 1% in a second; the course's manual has the measurements.
+# On standard test problems of a few thousand cities, it also gets within about 1% in a second; `docs/solvers.md`, in the course's own folder, has the measurements.
 # Specialised programs do better still. **LKH** is no annealer: it chains many exchanges of legs into one move, and often finds the very optimum.
 # If tours are your living, use it. What you have learnt here carries over to the problems for which no such program exists.
 #

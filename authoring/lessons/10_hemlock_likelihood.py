@@ -7,13 +7,13 @@
 # She measures the light and the growth of some saplings. Both answers are then parameters of a curve, and finding them is a
 # search for the highest likelihood.
 #
-# **In this lesson (55 minutes) you will**
+# **In this lesson (60 minutes) you will**
 #
 # | | Minutes |
 # |---|---|
 # | score a curve by its likelihood, and fit it by hand | 10 |
 # | adapt the annealer, and rehearse on data whose truth you know | 15 |
-# | say how sure the fit is, and whether the curve suits the data | 20 |
+# | say how sure the fit is, and whether the curve suits the data | 25 |
 # | fit real measurements, and your own | 10 |
 
 # %%
@@ -94,8 +94,9 @@ def energy(X, data):
 
 
 # %%
-def annealed(data, Ampli=(10, 0.4, 2), seed=0):
-    return Recuit([100, 1, 50], 10, 0.01, Ampli, 20, 100, J=lambda X: energy(X, data), rng=seed)[0]
+def annealed(data):
+    Ampli = [10, 0.4, 2]
+    return Recuit([100, 1, 50], 10, 0.01, Ampli, 20, 100, J=lambda X: energy(X, data), rng=0)[0]
 
 
 # %% [markdown]
@@ -128,19 +129,11 @@ ClimbTheRidge()
 # **Move** through the run. Then set both steps to about 0.3, and both to about 30, and read how many proposals are accepted.
 #
 # **Explain:** a step that suits $s$ hardly moves $a$, so the run freezes far from the peak. A step that suits $a$ throws $s$ off
-# the ridge, so nearly every proposal is wasted. Here is the same experiment with all three parameters, on ten seeds each.
-
-# %%
-for Ampli in (0.1, 1, 10, (10, 0.4, 2)):
-    scores = [-energy(annealed(trees, Ampli, seed), trees) for seed in range(10)]
-    print(f"Ampli = {Ampli!s:13} ℓ from {min(scores):.2f} to {max(scores):.2f}")
-
-# %% [markdown]
-# Only with a step for each do all the runs agree. A few per cent of each parameter's size is a good first guess.
+# the ridge, so nearly every proposal is wasted. So give each parameter a step of its own. A few per cent of its size is a good first guess.
 #
 # ### Letting the solver do it
 #
-# The course's `minimize` anneals too, but adapts its own steps and temperatures. It needs only the bounds, a low and a high for each
+# The course's `minimize` anneals too, but adapts its own steps and temperatures, and slides down to the last decimals. It needs only the bounds, a low and a high for each
 # parameter. Its result has the best point in `.x`, and the energy there in `.fun`.
 
 # %%
@@ -313,7 +306,7 @@ mine = load_hemlock(example, light="nitrogen", growth="yield")  # for your own: 
 fit_hemlock(mine, rng=0)
 
 # %% [markdown]
-# This likelihood has one smooth peak, so a method that follows the slope would find it too. Lesson 12 compares them. What you
+# This likelihood has one smooth peak, so a method that follows the slope would find it too. Lesson 12 races the two kinds. What you
 # have practised here carries over unchanged to models with many peaks, where annealing is needed.
 #
 # ## Summary

@@ -1,20 +1,20 @@
 # %% [markdown]
 # # 11 · Beyond parameters
 #
-# The ecologist of lesson 01 has fitted her curve. Three questions are left on her desk. Four plants share a meadow: how much
+# Lesson 01's ecologist had four kinds of question, and we can now fit a curve. Three are left on her desk. Four plants share a meadow: how much
 # of each will there be once it settles? A trust has money for a bird reserve: which fields should it buy? And her notebook
 # says which insects visit which flowers: do they fall into groups?
 #
 # The answers are a list of abundances, a map, and a set of labels. One function, `anneal`, finds all three. Each time we ask
 # the same things: what is the **state**, what is its **energy**, what is a small **move**, and how can we **check** the result?
 #
-# **In this lesson (55 minutes) you will**
+# **In this lesson (70 minutes, in two sittings) you will**
 #
 # | | Minutes |
 # |---|---|
-# | find an equilibrium, and see a plausible energy find the wrong one | 14 |
-# | design a reserve that meets every target, and compare it with the proven best | 20 |
-# | find the modules of a network, and ask whether they are real | 16 |
+# | find an equilibrium, and see a plausible energy find the wrong one | 15 |
+# | design a reserve that meets every target, and compare it with the proven best | 25 |
+# | *second sitting:* find the modules of a network, and ask whether they are real | 25 |
 # | load a network of your own | 5 |
 
 # %%
@@ -87,8 +87,8 @@ def imbalance(N):
     return np.sum((r - A @ N) ** 2)
 
 
-errors = [np.abs(settle(imbalance, seed=seed).best - exact).max() for seed in range(10)]
-print(f"within 0.001 in every species: {sum(error < 0.001 for error in errors)} of 10 runs")
+misses = [np.abs(settle(imbalance, seed=seed).best - exact).max() for seed in range(10)]
+print(f"within 0.001 in every species: {sum(miss < 0.001 for miss in misses)} of 10 runs")
 
 # %% [markdown]
 # Why cool as far as $10^{-10}$? At the temperature $T$, the energy wanders about $T$ above its minimum. This energy is a
@@ -128,7 +128,8 @@ region_maps(region)
 
 # %% [markdown]
 # The state is a map, `chosen`, with `True` for each protected cell. There are $2^{400}$ such maps. Scattered cells are hard to
-# look after, so we also pay $b$ for each side of a cell on the reserve's outline, as if fencing it. A missed target is fined, as in lesson 06.
+# look after, so we also pay $b$ for each side of a cell on the reserve's outline, as if fencing it. A missed target is fined. Unlike lesson 06's,
+# this fine is not squared, so a large enough weight stops all cheating.
 #
 # $$E = \underbrace{\text{cost of the land} + b \times \text{length of the fence}}_{\text{price}}
 # \;+\; \underbrace{\sum_i w_i \times \text{nests that species } i \text{ lacks}}_{\text{fine}}$$
@@ -219,6 +220,9 @@ DesignReserve()
 # **Explain:** to shorten the fence, the reserve gives up outlying bargains and takes in dearer cells, so the land costs more.
 # No algorithm can choose $b$ for you: it says how much compactness is *worth*. Notice too that some bars always end right on the target.
 # The annealer buys what you asked for, with no margin of safety. The others are higher only because they share that land.
+#
+# ---
+# **This is a good place for a break, and for exercises 1 to 4 of [the worksheet](../exercises/11_beyond_parameters.ipynb).**
 #
 # ## 3. Modules in a network
 #

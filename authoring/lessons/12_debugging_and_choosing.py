@@ -5,14 +5,14 @@
 # But an annealer returns an answer whatever you feed it, so how would you know if this one were wrong? And was annealing
 # the right tool at all?
 #
-# **In this lesson (65 minutes, in two sittings) you will**
+# **In this lesson (75 minutes, in two sittings) you will**
 #
 # | | Minutes |
 # |---|---|
 # | recognise and cure nine ways in which a run fails | 30 |
 # | *second sitting:* race seven methods fairly, and see where annealing loses | 10 |
-# | get an interval from an annealer that never cools | 12 |
-# | leave a long run in the background, and start a problem of your own | 13 |
+# | get an interval from an annealer that never cools | 20 |
+# | leave a long run in the background, and start a problem of your own | 15 |
 
 # %%
 import math
@@ -22,7 +22,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy import optimize
 
-from sa_course import anneal, diagnose, exponential_schedule, minimize, plots
+from sa_course import anneal, diagnose, exponential_schedule, plots
 from sa_course.demos import source
 from sa_course.demos.lesson12 import HOURS, LEVELS, Clinic, Posterior, hessian
 from sa_course.problems.landscapes import quartic, rastrigin, rosenbrock
@@ -30,7 +30,7 @@ from sa_course.problems.landscapes import quartic, rastrigin, rosenbrock
 # %% [markdown]
 # ## A healthy run
 #
-# The drug's level after $t$ hours should be $A\,e^{-\lambda t}$. We have twelve hourly measurements, simulated with $A = 800$ µg/L,
+# The drug's concentration after $t$ hours should be $A\,e^{-\lambda t}$. We have twelve hourly measurements, simulated with $A = 800$ µg/L,
 # a rate of loss $\lambda = 0.15$ per hour, and normal noise of $\sigma = 30$. As in lesson 10, the energy is minus the log-likelihood, here without its constant.
 
 
@@ -195,7 +195,7 @@ examine([start] * 50, ward, move, cooling)
 #
 # ### 7. Parameters that trade off
 #
-# The pharmacist points out that $A$ is really a product: the fraction $F$ that is absorbed, times the level $D$ that the full dose would give.
+# The pharmacist points out that $A$ is really a product: the fraction $F$ that is absorbed, times the concentration $D$ that the full dose would give.
 
 
 # %%
@@ -250,7 +250,7 @@ diagnose(anneal(np.array(start), lambda X: looped(X, HOURS, LEVELS) / 1800, move
 # %% tags=["timing"]
 study = np.tile(HOURS, 100), np.tile(LEVELS, 100)  # 1,200 measurements
 for f in (looped, vectorised):
-    took = timeit(lambda f=f: f(start, *study), number=50)
+    took = timeit(lambda: f(start, *study), number=50)
     print(f"{f.__name__:10} {took / 50 * 1e6:5.0f} µs a call")
 
 # %% [markdown]
@@ -312,14 +312,9 @@ exact = quartic([-1 - 2**0.5, 0])
 print(f"annealed {rough.best_energy:.5f}, polished {polished.fun:.5f}, exact {exact:.5f}")
 
 # %% [markdown]
-# The course's own `minimize` does both jobs in one call. Do not confuse it with SciPy's `optimize.minimize`, just above, which takes a
-# *start* and only goes downhill from it. Ours takes *bounds*, a (low, high) pair for each variable, and searches all of that box.
-
-# %%
-lowest = minimize(quartic, [(-5, 5), (-5, 5)], max_evaluations=2000, rng=0)
-print(f"x = {lowest.x[0]:.2f}, energy {quartic(lowest.x):.3f}")
-
-# %% [markdown]
+# The course's `minimize`, from lesson 10, does both jobs in one call. Do not confuse it with SciPy's `optimize.minimize`, just above, which
+# takes a *start* and only goes downhill from it. Ours takes *bounds*, and searches all of that box.
+#
 # ## How sure? Annealing at T = 1
 #
 # The pharmacist also wants to know how far to trust $\lambda$. By lesson 03, a walk at a fixed $T$ visits each state in proportion to
@@ -389,7 +384,7 @@ Posterior()
 # | an order, a subset, a grouping, or awkward rules | `anneal`, with a move of your own |
 # | so much data that one evaluation takes minutes | a local method; explore on a sample of the data |
 # | a precise value | any of these, then a polish |
-# | an interval, or a prior | the Hessian, or MCMC |
+# | an interval, or a prior | lesson 10's profile, the Hessian, or MCMC |
 #
 # A ready-made optimiser is tested, and needs little tuning. Writing your own buys control: of the kind of state, a move that
 # keeps your constraints, the schedule, the random numbers, and any prior knowledge.
@@ -446,9 +441,9 @@ def my_move(seats, rng):  # YOURS: a slightly different state, in a new object
 # **2. Take the temperatures from the problem, and examine one run.** Follow the findings until there are none.
 
 # %%
-rng = np.random.default_rng(0)
-changes = np.abs([my_energy(my_move(my_start, rng)) - my_energy(my_start) for _ in range(200)])
-typical = np.median(changes[np.isfinite(changes) & (changes > 0)])
+walk = anneal(my_start, my_energy, my_move, [1e100] * 200, rng=0)  # so hot that every move passes
+changes = [abs(delta) for delta in walk.deltas if 0 < abs(delta) < math.inf]
+typical = np.median(changes or 1)
 my_schedule = exponential_schedule(typical, typical / 1000, 3000)
 diagnose(anneal(my_start, my_energy, my_move, my_schedule, rng=0))
 
@@ -472,7 +467,7 @@ for name, schedule in [("annealing", my_schedule), ("greedy", 0 * my_schedule)]:
 #
 # | Symbol | Meaning |
 # |---|---|
-# | $A$, $\lambda$ | the drug's first level, and its rate of loss |
+# | $A$, $\lambda$ | the drug's first concentration, and its rate of loss |
 # | $\sigma$ | the standard deviation of the noise |
 # | $\ell$ | the log-likelihood |
 #

@@ -122,7 +122,7 @@ check("grid_search", grid_search)
 # %%
 if check("grid_search", grid_search):
     for limit in (1, 3):
-        east, north = grid_search(landscapes.h, -limit, limit, 435)
+        east, north = np.ravel(grid_search(landscapes.h, -limit, limit, 435))
         height = landscapes.h(east, north)
         print(f"within ±{limit}: h(±{abs(east):.3f}, {north:.3f}) = {height:.3f}")
 

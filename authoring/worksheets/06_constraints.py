@@ -222,8 +222,9 @@ check("beam_rules", beam_rules)
 # *Core, 8 minutes.*
 #
 # Find a section `[b, h]` for 40 kN on a span of 1 m. It must be feasible, and within 1% of the least mass. Use
-# `sa_course.RecuitC`, with `J=short.mass` and `G=short.constraints` (or your own rules). Choose the start, the temperatures and
-# the steps. Which constraints are active?
+# `sa_course.RecuitC`, with `J=short.mass` and `G=short.constraints` (or your own rules, as
+# `G=lambda X: beam_rules(X, 40_000, 1000)`). Choose the start, the temperatures and the steps. Do not round the result, which lies right
+# beside its limits. Which constraints are active?
 
 # %%
 short = Beam(load=40_000, span=1000)
@@ -277,10 +278,11 @@ check("buckling_load", buckling_load)
 # %%
 if check("buckling_load", buckling_load):
     hoist = Beam(load=10_000, span=2000)
-    print(f"The braced optimum buckles at {buckling_load(*hoist.lightest(), 2000) / 1000:.1f} kN.")
+    limit = np.squeeze(buckling_load(*hoist.lightest(), 2000))
+    print(f"The braced optimum buckles at {limit / 1000:.1f} kN.")
 
     def unbraced(X):
-        return [*hoist.constraints(X), 10_000 - buckling_load(*X, 2000)]
+        return np.append(hoist.constraints(X), 10_000 - buckling_load(*X, 2000))
 
     safe, _ = sa_course.RecuitC(
         [40, 300], 1, 0.01, [0.3, 3], 50, 100, J=hoist.mass, G=unbraced, rng=0

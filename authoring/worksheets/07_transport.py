@@ -139,7 +139,7 @@ check("corner_plan", corner_plan)
 # 3. Return a **new** plan, in which both have lost that amount, and the rectangle's other two corners have gained it.
 #
 # If the two cells share a row or a column, the new plan must equal the old. `np.argwhere(plan)` has one `(row, column)` for each
-# cell that is not zero.
+# cell that is not zero: unpack one as `i, j = ...`.
 
 
 # %%
@@ -178,8 +178,12 @@ if all(map(check, ["route_lengths", "draw_quantities", "corner_plan", "exchange"
     generator = np.random.default_rng(2)
     places = 100 * generator.random((3, 2)), 100 * generator.random((10, 2))
     mine = course.Transport(*draw_quantities(3, 10, generator), route_lengths(*places))
-    first = corner_plan(mine.supply, mine.demand)  # Transport has added the dummy client
-    result = anneal(first, mine.cost, exchange, mine.schedule(10_000), rng=generator)
+    first = np.array(corner_plan(mine.supply, mine.demand))  # with Transport's dummy client
+
+    def my_move(plan, rng):
+        return np.array(exchange(plan, rng))
+
+    result = anneal(first, mine.cost, my_move, mine.schedule(10_000), rng=generator)
     title = f"Annealed: {result.best_energy:,.0f}. Optimum: {mine.optimum():,.0f}"
     plots.flow_map(plots.panels(), *places, result.best, title)
 

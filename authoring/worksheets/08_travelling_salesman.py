@@ -148,7 +148,7 @@ if check("salesman", salesman):
     points = np.random.default_rng(1).random((20, 2))
     tour, history = salesman(points, T0=10, Tmin=0.01, tau=10_000, rng=np.random.default_rng(0))
     left, right = plots.panels(2)
-    plots.tour(left, points, tour, f"Best: {min(history):.3f}")
+    plots.tour(left, points, tour, f"Best: {np.min(history):.3f}")
     plots.trace(right, history, "Tour length")
 
 # %% [markdown]

@@ -133,7 +133,7 @@ check("fit_curve", fit_curve)
 # %%
 if check("fit_curve", fit_curve):
     for ax, table in zip(plots.panels(2), [load_hemlock(), load_puromycin()], strict=True):
-        ceiling, slope, noise = fit_curve(table, rng=np.random.default_rng(0))
+        ceiling, slope, noise = np.ravel(fit_curve(table, rng=np.random.default_rng(0)))
         x = np.linspace(0, table.light.max(), 200)
         ax.plot(table.light, table.growth, "o", color=plots.BLACK, markersize=4)
         ax.plot(x, curve(x, ceiling, slope))
@@ -225,7 +225,7 @@ check("bend_profile", bend_profile)
 # %%
 if check("bend_profile", bend_profile):
     bends = np.arange(0.040, 0.100, 0.002)
-    heights = np.array([bend_profile(K, load_puromycin()) for K in bends])
+    heights = np.ravel([bend_profile(K, load_puromycin()) for K in bends])
     inside = bends[heights > heights.max() - 1.92]
     print(f"K from about {inside.min():.3f} to {inside.max():.3f} ppm")
 

@@ -116,9 +116,13 @@ def worst_share(chosen):
     return np.min(valley.amounts @ chosen.ravel() / valley.amounts.sum(axis=1))
 
 
+def my_move(chosen, rng):
+    return np.array(trade_cells(chosen, rng))
+
+
 if check("trade_cells", trade_cells):
     strip, slowly = np.arange(400).reshape(20, 20) < 40, exponential_schedule(3e-3, 1e-4, 10_000)
-    fairest = anneal(strip, lambda chosen: -worst_share(chosen), trade_cells, slowly, rng=0).best
+    fairest = anneal(strip, lambda chosen: -worst_share(chosen), my_move, slowly, rng=0).best
     for ax, plan in zip(plots.panels(2), (strip, fairest), strict=True):
         reserve_map(ax, valley, plan, f"Worst-served species: {worst_share(plan):.0%} of its nests")
 

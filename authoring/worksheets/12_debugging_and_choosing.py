@@ -126,7 +126,8 @@ check("stock_move", stock_move)
 # *Core, 12 minutes.*
 #
 # Here is Rastrigin's function in other units, with bad settings. Its minimum is 0, and its second-best dips are near 1,000.
-# Change the three numbers and run the cell again, until the run ends in the best dip. `diagnose` will take you only part of the way.
+# Change the three numbers and run the cell again, until the run ends in the best dip. `diagnose` gives two findings, and
+# as with the lesson's first patient only one is right. Even that will take you only part of the way.
 # In the usual units the dips are 1 apart: how far apart are they here, and can one step reach the next?
 
 
@@ -150,7 +151,7 @@ print(f"best energy {trial.best_energy:.0f}")
 diagnose(trial)
 
 # %% [markdown]
-# Give your settings as `[first, last, step]`. The check tries eight seeds. At least six must end below 900 with no findings.
+# Give your settings as `[first, last, step]`. The check makes eight runs. At least six must end below 900 with no findings.
 
 # %%
 # BEGIN SOLUTION -> cure = [..., ..., ...]

@@ -20,6 +20,7 @@ from sa_course.checks.base import (
     require,
     uses_generator,
 )
+from sa_course.problems.vectors import LIST_FOR_POINT
 from sa_course.validation import Array
 
 Annealer = Callable[..., Any]
@@ -74,6 +75,7 @@ def trial(
             f"Asked for {per_level * levels} proposals, your code was still going after {calls} "
             "calls of J. Count every proposal, downhill or uphill, accepted or not, and every level.",
         )
+        forbid(np.ndim(X) == 2, "list for point", LIST_FOR_POINT)
         point = tuple(np.asarray(X, dtype=float).tolist())
         if point not in energies:
             as_array(X, (len(START),), "The point that you give to J")
@@ -96,6 +98,8 @@ def trial(
     )
     Xopt, L = as_pair(result, "Xopt, L")
     d = len(START)
+    advice = "Xopt is the lowest energy. Return the point that has it: `min(L, key=J)`."
+    forbid(np.isscalar(Xopt), "energy for point", advice)
     best, visited = as_array(Xopt, (d,), "Xopt"), as_array(L, (-1, d), "L")
     return Trial(np.reshape(list(energies)[1:], (-1, d)), best, visited, cooled)
 
@@ -173,7 +177,7 @@ def judge_extremes(cold: float, hot: float) -> None:
         hot == 0,
         "greedy",
         "No uphill move is ever accepted, however hot it is: that is greedy descent. Accept one "
-        "when a uniform draw is below exp(-rise / T).",
+        "when a uniform draw is below exp(-rise / T). If you meant to, look for a lost minus sign.",
     )
     require(
         cold == 0 and hot == 1,

@@ -69,6 +69,10 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "The answer") -> Ar
     if len(shape) == 1:
         wanted = f"a list of {shape[0]} numbers".replace("-1 ", "")
     complaint = f"{what} should be {wanted}, but it is {brief(value)}."
+    if isinstance(value, tuple | list) and len(shape) <= 1 and 0 < math.prod(shape) < len(value):
+        complaint += " Is there a comma in a number? Write 10,300 as `10_300`, and a half as `0.5`."
+    if isinstance(value, list | np.ndarray) and not shape:
+        complaint += " Is a sum or a mean missing?"
     try:
         array = np.array(value, dtype=float)
     except (TypeError, ValueError):
@@ -154,15 +158,17 @@ def expect(
     )
     for wrong, kind, message in usual:
         forbid(close(value, wrong, rtol), kind, f"{seen} {message}")
-    as_array(got, np.shape(expected), what)
+    if not call:
+        as_array(got, np.shape(expected), what)
     advice = "NaN, 'not a number', comes from 0 / 0 or from the log or root of a negative number."
     forbid(np.isnan(value).any(), "not a number", f"{seen} {advice}")
     advice = "It agrees to about three figures, but this needs more. Do not round it."
     forbid(close(value, expected), "rounded", f"{seen} {advice}")
-    if close(value, expected, NEAR_MISS):
+    advice = "Work it through by hand, one step at a time, and look at your brackets."
+    if close(value, expected, NEAR_MISS) and not call:
         advice = "It is near, though. Work it through by hand, and keep at least three figures."
-    else:
-        advice = "Work it through by hand, one step at a time."
+    elif not call and value.ndim == 1 and (fine := np.isclose(value, expected, rtol, 0)).any():
+        advice = f"Look at {value[~fine][0]:g} first, and keep three significant figures of it."
     raise Mistake("wrong value", f"{seen} {advice}")
 
 

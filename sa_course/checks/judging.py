@@ -4,33 +4,19 @@ import functools
 import inspect
 import io
 import linecache
-import re
 import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
-from types import CodeType
 from typing import Any
 
+from sa_course.checks.advice import advise
 from sa_course.checks.base import Exercise, Mistake, brief, forbid, require
+from sa_course.checks.clues import sharpened
 from sa_course.checks.cutoff import TooLong, cut_off
 from sa_course.checks.feedback import Feedback
 
 SECONDS = 4
-ROUNDING = "\nYour function also rounds, which may be the cause. Round only what you print."
-ADVICE = {  # by a pattern in the error
-    "OverflowError": "That is an overflow: exp cannot take a number above about 700. Accept a "
-    "downhill move first, so that exp only ever sees a negative number.",
-    "boolean subtract": "Compare True and False with `!=`, or convert them with `.astype(int)`.",
-    "list index out of range": "Positions end at len - 1. If they should go round, use `% len(...)`.",
-    "NameError": "Check the spelling, and run the cells above: a restart forgets every name.",
-    "math domain|positive input": "log needs a number above 0, and a long product rounds to 0: add logs instead.",
-    r"ufunc 'bitwise_xor'|for \^": "In Python a power is `**`, not `^`.",
-    "between instances of ('list' and '(int|float)'|'(int|float)' and 'list')": "A list cannot be "
-    "compared with a number. Compare its values one by one, or compare its `max` or `min`.",
-    "operand.*'tuple'|multiply sequence|exactly one argument": "Is there a comma in a number? "
-    "Python reads 210,000 as two numbers. Write `210000` or `210_000`.",
-}
 
 
 class _Printed(io.StringIO):
@@ -55,9 +41,8 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         advice = "Write your code in place of `raise NotImplementedError`, and run its cell."
         return Feedback(name, "not attempted", advice)
     except Mistake as mistake:
-        code = getattr(answer, "__code__", None)
-        rounds = code and "round" in _names(code) and mistake.kind != "rounded"
-        return Feedback(name, "wrong", f"{mistake}{ROUNDING if rounds else ''}", mistake.kind)
+        named = sharpened(mistake, answer)
+        return Feedback(name, "wrong", str(named), named.kind)
     except TooLong as error:
         advice = "Does each `while` loop change what its condition tests?"
         message = f"Your code was stopped after {SECONDS} seconds.{_line(error, answer)}\n{advice}"
@@ -67,15 +52,8 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         if not line:
             message = f"The answer is not of the form that the exercise asks for: {error}"
             return Feedback(name, "wrong", message, "wrong form")
-        said = f"{kind}: {str(error).rstrip('.')}."
-        tips = [tip for pattern, tip in ADVICE.items() if re.search(pattern, said)]
-        message = "\n".join([said + line, *tips])
-        return Feedback(name, "crashed", message, kind)
-
-
-def _names(code: CodeType) -> set[str]:
-    inner = (_names(part) for part in code.co_consts if isinstance(part, CodeType))
-    return set(code.co_names).union(*inner)
+        message = f"{kind}: {str(error).rstrip('.')}.{line}\n{advise(error)}"
+        return Feedback(name, "crashed", message.strip(), kind)
 
 
 def _is_blank(answer: Any) -> bool:

@@ -60,6 +60,11 @@ def seed_log_likelihood(answer: Callable[..., Any]) -> str:
             (eaten * hit + sown * miss, "sown for survivors", "Only sown - eaten seeds survived."),
             (right / math.log(10), "base 10", "Use the natural logarithm, `np.log`."),
             (
+                eaten * hit + sown - eaten * miss,
+                "brackets missing",
+                "Put brackets round sown - eaten.",
+            ),
+            (
                 eaten * miss + (sown - eaten) * hit,
                 "fates swapped",
                 "theta is the chance of being eaten.",
@@ -79,7 +84,15 @@ def seed_log_likelihood(answer: Callable[..., Any]) -> str:
 def h_function(answer: Callable[..., Any]) -> str:
     for x, y in ((1.3, -2.1), (-0.4, 0.9), (2.6, 1.7)):
         got = answer(x, y)
-        usual = [(h(y, x), "x and y swapped", "The arguments come in the order x, y.")]
+        first = (x * np.sin(20 * y) + y * np.sin(20 * x)) ** 2 * np.cosh(x * np.sin(10 * x))
+        usual = [
+            (h(y, x), "x and y swapped", "The arguments come in the order x, y."),
+            (
+                first,
+                "second term lost",
+                "A formula that runs over two lines needs brackets round it.",
+            ),
+        ]
         expect(got, h(x, y), usual, call=f"h({x}, {y})")
     xs = np.array([0.5, 1.5])
     try:
@@ -100,6 +113,7 @@ def h_function(answer: Callable[..., Any]) -> str:
     "    return max(points, key=lambda point: ___)",
 )
 def grid_search(answer: Callable[..., Any]) -> str:
+    called: set[tuple[float, float]] = set()
     for peak, top, (low, high, n) in (
         ((1, -2), 50, (-3, 3, 7)),
         ((-0.5, 0.25), -9, (-1, 1, 9)),
@@ -107,9 +121,11 @@ def grid_search(answer: Callable[..., Any]) -> str:
     ):
 
         def f(x: Any, y: Any, peak: Any = peak, top: float = top) -> Any:
+            called.add(peak)
             return top - (x - peak[0]) ** 2 - (y - peak[1]) ** 2
 
         got = answer(f, low, high, n)
+        require(called, "f not used", "Search the function `f` that is passed in, not `h`.")
         forbid(
             np.size(got) == 1, "value for point", "Return the point (x, y), not f's value there."
         )
@@ -138,6 +154,7 @@ def grid_years(answer: Any) -> str:
     year = 3600 * 24 * 365
     usual = [
         (1e10, "seconds for years", "That is the time in seconds."),
+        (1e10 / 86_400, "days for years", "That is the time in days."),
         (800 / 1e6 / year, "added, not multiplied", "Each parameter multiplies the count by 100."),
         (8.0**100 / 1e6 / year, "power upside down", "The count is 100**8, not 8**100."),
     ]

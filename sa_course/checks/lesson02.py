@@ -10,6 +10,7 @@ from sa_course import exponential_schedule, linear_schedule
 from sa_course.checks.base import as_array, exercise, expect, forbid, multiple_choice
 
 FENCE = "N temperatures have only N - 1 steps between them."
+SHIFTED = "one level late", "The first level has had no cooling yet: count the steps from 0."
 
 
 @exercise(
@@ -22,6 +23,7 @@ def linear_five(answer: Any) -> str:
     right = linear_schedule(222, 0.1, 5)
     usual = [
         (222 - 221.9 / 5 * np.arange(5), "N steps", FENCE),
+        (right - 55.475, *SHIFTED),
         (right[1:4], "ends left out", "Those three are right. Add the first and the last."),
         (exponential_schedule(222, 0.1, 5), "exponential for linear", "Subtract equal amounts."),
     ]
@@ -60,6 +62,7 @@ def cooling_factor(answer: Callable[..., Any]) -> str:
     for T1, TN, N in ((81, 1, 5), (50, 0.02, 4), (10, 5, 2)):
         usual = [
             ((TN / T1) ** (1 / N), "N steps", FENCE),
+            ((TN / T1) ** (1 / N - 1), "brackets missing", "Put brackets round N - 1."),
             ((T1 / TN) ** (1 / (N - 1)), "upside down", "A factor above 1 would heat."),
             (
                 TN / T1 / (N - 1),
@@ -87,6 +90,7 @@ def exponential_five(answer: Any) -> str:
     right = exponential_schedule(333, 0.001, 5)
     usual = [
         (333 * (0.001 / 333) ** (np.arange(5) / 5), "N steps", FENCE),
+        (right * right[1] / right[0], *SHIFTED),
         (right[1:4], "ends left out", "Those three are right. Add the first and the last."),
         (
             linear_schedule(333, 0.001, 5),

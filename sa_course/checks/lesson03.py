@@ -60,6 +60,8 @@ def rising_error(answer: Any) -> str:
     advice = "The last is tiny, but not 0. Give it in the form 1.23e-10."
     forbid(as_array(answer, (3,))[2] == 0, "rounded to zero", advice)
     expect(answer, np.exp(-8.72 * exponent), usual)
+    advice = "No rise is certain to pass. Keep three figures of the second probability."
+    forbid(as_array(answer, (3,))[1] >= 1, "rounded to one", advice)
     return "The same small rise is almost certain when hot, and almost impossible when cold."
 
 

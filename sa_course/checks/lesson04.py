@@ -94,7 +94,9 @@ def estimate_k(answer: Callable[..., Any]) -> str:
     function=False,
 )
 def k_value(answer: Any) -> str:
-    expect(answer, sa_course.estimate_k(ERRORS, 222), _usual_for_k(ERRORS, 222, 0.05))
+    k = sa_course.estimate_k(ERRORS, 222)
+    scaled = 222 / k, "temperature for k", "That is 222 / k. Give k itself."
+    expect(answer, k, [scaled, *_usual_for_k(ERRORS, 222, 0.05)])
     return "So the run really starts at T / k = 0.022, a third of the errors' spread."
 
 
@@ -133,7 +135,8 @@ def temperature_for(answer: Callable[..., Any]) -> str:
             typical = [-size / math.log(target) for size in (rises.mean(), rises.std(ddof=1))]
             advice = f"{seen} Average the probabilities, not the rises."
             forbid(np.isclose(T, typical).any(), "one typical rise", advice)
+            advice = "Too little acceptance calls for a higher T, and too much for a lower."
+            require(1e-11 < T < 1e11, "wrong direction", f"{seen} {advice}")
             advice = "Search from 1e-12 to 1e12, in 200 halvings, or 60 by `math.sqrt(low * high)`."
-            require(scale == 1, "search too coarse", f"{seen} {advice}")
-            raise Mistake("target missed", f"{seen} Too little acceptance calls for a higher T.")
+            raise Mistake("search too coarse", f"{seen} {advice}")
     return "It hits the acceptance that was asked for, on any scale of energy."

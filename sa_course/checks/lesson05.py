@@ -71,6 +71,8 @@ def one_level(answer: Callable[..., Any]) -> str:
     energies = iter(range(0, -1000, -1))
     rng = np.random.default_rng(0)
     points = answer(np.zeros(3), 1e12, 0.5, 7, J=lambda X: next(energies), rng=rng)
+    advice = "Your list holds numbers, not points. Add each whole point: `accepted.append(Y)`."
+    forbid(isinstance(points, list) and any(map(np.isscalar, points)), "numbers for points", advice)
     made = len(as_array(points, (-1, 3), "The list of accepted points"))
     forbid(made == 8 and not np.any(points[0]), "start included", "List only the accepted points.")
     forbid(
@@ -103,6 +105,7 @@ def cooling(answer: Callable[..., Any]) -> str:
         ([4, 2], *late),
         ([4, 2, 1], *late),
         ([8] * 10, "cooling missing", "Replace T by g(T) after each level."),
+        ([8] + [4] * 9, "cooling missing", "Apply g to the current T, not to Tinit."),
         ([8, 4, 2, 1], "final temperature", "A level runs only while T > Tf, so 1 is left out."),
         (8 / 2 ** np.arange(10), "final temperature", "Stop when T <= Tf, as well as at itermax."),
     ]
@@ -159,6 +162,8 @@ def settings(answer: Any) -> str:
         f"{score}. Most of the others find the right valley but not its bottom: spend more "
         "proposals at low temperatures.",
     )
+    if as_number(answer["Tf"]) > 1:
+        return f"{score}. It ends too warm to settle, though: keeping the best point did that work."
     return f"{score}: hot enough to get out, and cold enough to settle."
 
 
@@ -169,7 +174,7 @@ def settings(answer: Any) -> str:
 )
 def misfit(answer: Callable[..., Any]) -> str:
     values = np.array([1.0, 2.0, 9.0])
-    for m in (3.0, -1.5):
+    for m in (1.5, -1.5):
         gap = values - m
         usual = [
             (np.abs(gap).mean(), "absolute for squared", "That error leads to the median. Square."),
@@ -192,6 +197,11 @@ def system_error(answer: Callable[..., Any]) -> str:
         a, b = x + y - 5, x**3 + y**3 - 35
         usual = [
             (a**2 + b**2, "sum for mean", "That is the sum of the squares. Divide by 2."),
+            (
+                a**2 + b**2 / 2,
+                "brackets missing",
+                "Put brackets round the sum before you halve it.",
+            ),
             ((a + b) / 2, "not squared", "Unsquared residuals can cancel. Square each."),
             ((a + b) ** 2 / 2, "squared too late", "Square each residual before you add them."),
             (1, "pass or fail", "An error must say how far off a point is, not only that it is."),

@@ -30,7 +30,10 @@ def is_feasible(answer: Callable[..., Any]) -> str:
     def verdict(*values: float) -> bool:
         return as_verdict(answer(np.array(values, dtype=float), lambda X: X.tolist()))
 
-    advice = "Every value of G(X) is negative, and you return False. Feasible means <= 0."
+    advice = (
+        "Every value of G(X) is negative, and you return False. Feasible means that each is <= 0, "
+        "so the comparison goes inside `all(...)`."
+    )
     require(verdict(-1, -2), "flipped sign", advice)
     for values, kind, advice in (
         ((3, -1), "one is enough", "Every constraint must hold, not just one of them."),
@@ -110,7 +113,7 @@ def recuit_c(answer: Callable[..., Any]) -> str:
         settings = np.array(start), 1.0, 1e-9, 0.8, 40, 10
         return answer(*settings, J=J, G=G, g=lambda T: 0.8 * T, rng=np.random.default_rng(0))
 
-    judge_annealer(partial(answer, G=lambda X: [-1.0, -2.0, -3.0]))
+    _judge_unconstrained(answer)
     visited = as_array(as_pair(run([0.0, 0.5]), "Xopt, L")[1], (-1, 2), "L")
     proposals, broken = set(tested), np.max(evaluated, axis=0) > 0
     forbid(
@@ -153,6 +156,25 @@ def recuit_c(answer: Callable[..., Any]) -> str:
         "G(Xinit) first, and raise ValueError if it breaks a constraint.",
     )
     return "It anneals correctly, stays inside every constraint, and refuses an infeasible start."
+
+
+def _judge_unconstrained(answer: Callable[..., Any]) -> None:
+    """With constraints that every point meets, it must anneal as `Recuit` does."""
+    tested = set()
+
+    def G(X: Any) -> list[float]:
+        tested.add(tuple(X))
+        return [-1.0, -2.0, -3.0]
+
+    advice = "You refuse points at which every value of G is below 0. Is a `not` missing?"
+    try:
+        judge_annealer(partial(answer, G=G))
+    except ValueError as error:
+        forbid("feasible" in str(error).lower(), "test inverted", advice)
+        raise
+    except Mistake as mistake:
+        forbid(mistake.kind == "no step" and len(tested) > 1, "test inverted", advice)
+        raise
 
 
 def _refuses(run: Callable[[], Any]) -> bool:
@@ -290,6 +312,7 @@ def buckling_load(answer: Callable[..., Any]) -> str:
         right = beam.buckling_load(b, h)
         usual = [
             (beam.buckling_load(h, b), "sizes swapped", "Cube the width b, not the depth h."),
+            (right * h / b, "sizes swapped", "Both I and Jt cube the width b, not the depth h."),
             (right / 1000, "wrong unit", "Use MPa for both moduli, and return newtons."),
             (right * span, "span not squared", "Divide by the square of the span."),
             ((right * span) ** 2 / 16.94, "root missing", "Take the root of the four factors."),

@@ -116,6 +116,7 @@ def fluctuation(answer: Callable[..., Any]) -> str:
                 "Include position j.",
             ),
             (swapped, "swap for reversal", "Reverse the whole stretch, not only its two ends."),
+            (path, "nothing reversed", "A slice is a copy, so assign the reversed one back to it."),
             (
                 by_city,
                 "cities for positions",
@@ -197,7 +198,9 @@ def salesman(answer: Callable[..., Any]) -> str:
     )
     for best, energies in [*hot_runs, (length, cold)]:
         if not close(best, min(energies.min(), Energy(range(len(ring)), ring)), 1e-9):
-            advice = "You return the last path, but the run saw a shorter one. Keep the best apart."
+            advice = (
+                "You return the last path, not the shortest. Keep best and best_E, and update both."
+            )
             forbid(close(best, energies[-1], 1e-9), "last returned for best", advice)
             advice = "The path returned is not the shortest seen. Update best and best_E together."
             raise Mistake("best not kept", advice)

@@ -217,7 +217,10 @@ def reverse_in_place(answer: Callable[..., Any]) -> str:
             "wrong path",
             f"{seen} gives {right}, not {path.tolist()}. Position j is included.",
         )
-        advice = f"{seen} gives the right path, but `path[where[city]]` is not always `city`."
+        advice = (
+            f"{seen} gives the right path, but in the `where` that was passed in, "
+            "`path[where[city]]` is not always `city`. Change its entries: `where = ...` makes another."
+        )
         require(close(where, np.argsort(right)), "positions stale", advice)
     where = np.full(8, -1)
     answer(np.array(start), where, 2, 4)

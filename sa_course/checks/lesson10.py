@@ -16,6 +16,7 @@ from sa_course.checks.base import (
     expect,
     forbid,
     multiple_choice,
+    require,
 )
 from sa_course.data.hemlock import Trees, load_hemlock, load_puromycin
 from sa_course.problems import hemlock
@@ -194,11 +195,8 @@ def bend_profile(answer: Callable[..., Any]) -> str:
             ),
         ]
         got = as_number(answer(K, data))
-        advice = f"At K = {K} you get {got:.5g}, not {right:.5g}. Minimise −ℓ, with s = a / K."
-        forbid(
-            abs(abs(got) + right) > abs(right) / 2 and not any(close(got, u[0]) for u in usual),
-            "far from the profile",
-            advice,
-        )
+        advice = f"At K = {K} you get {got:.5g}, not {right:.5g}. Minimise −ℓ, with s = a / K, and do not round."
+        known = [right, *(value for value, *_ in usual)]
+        require(any(close(got, value, 1e-3) for value in known), "far from the profile", advice)
         expect(got, right, usual, call=f"bend_profile({K}, data)", rtol=1e-3)
     return "That is the profile: the bend is held, and everything else is fitted again."

@@ -70,6 +70,10 @@ class Cities:
     def take(self, numbers: ArrayLike) -> "Cities":
         """Return the cities that have these numbers, in this order."""
         chosen = np.asarray(numbers)
+        if chosen.ndim != 1 or not chosen.size or chosen.max() >= len(self):
+            raise ValueError(
+                f"Give a list of city numbers below {len(self):,}, such as range({min(len(self), 20)})."
+            )
         return Cities(
             None if self.coordinates is None else self.coordinates[chosen],
             [self.names[i] for i in chosen],
@@ -94,8 +98,8 @@ class Cities:
 def read_cities(path: str | PathLike[str]) -> Cities:
     """Read a TSPLIB file, or a table with the columns x and y, or latitude and longitude.
 
-    A column called name or city gives the names. Latitude and longitude are in decimal degrees,
-    and give great-circle kilometres.
+    A column called name or city, or else the first of text, gives the names. Latitude and
+    longitude are in decimal degrees, and give great-circle kilometres.
     """
     text, source = read_text(path), Path(path).name
     if not is_tsplib(text):
@@ -133,7 +137,9 @@ def _from_table(text: str, source: str) -> Cities:
     metric = str(_metric_of(table.header))
     x, y = (place for axis in AXES[metric] if (place := table.column(axis)) is not None)
     ranges = {x: (-180, 360), y: (-90, 90)} if metric == "great-circle" else None
-    name = table.column(NAME)
+    if (name := table.column(NAME)) is None:  # then the first column of text, if there is one
+        first_row = enumerate(table.rows[0])
+        name = next((c for c, cell in first_row if c not in (x, y) and cell[:1].isalpha()), None)
     names = None if name is None else [row[name] for row in table.rows]
     return Cities(table.numbers([x, y], ranges), names, metric)
 

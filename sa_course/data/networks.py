@@ -47,7 +47,9 @@ def read_network(path: str | PathLike[str]) -> Network:
     _check_names(source, plants, [f"line {n}" for n in table.lines])
     if not columns:
         raise ValueError(f"{source} has only one column. It needs {wanted}.")
-    links = table.numbers(columns, dict.fromkeys(columns, (0, math.inf)))
+    links = table.numbers(
+        columns, dict.fromkeys(columns, (0, math.inf)), "such as 1 for a link and 0 for none"
+    )
     return Network(plants, pollinators, links)
 
 
@@ -68,4 +70,7 @@ def _check_names(source: str, names: list[str], places: list[str]) -> None:
         if heading(name) in TOTALS:
             raise ValueError(f"{source}, {place}: {name!r} would count as a species. Delete it.")
         if counts[name] > 1:
-            raise ValueError(f"{source}, {place}: {name!r} comes twice. Merge or rename the two.")
+            raise ValueError(
+                f"{source}, {place}: {name!r} comes twice. Give each plant one row, and each "
+                "pollinator one column."
+            )

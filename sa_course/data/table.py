@@ -42,7 +42,10 @@ class Table:
         return None
 
     def numbers(
-        self, columns: Sequence[int], ranges: Mapping[int, tuple[float, float]] | None = None
+        self,
+        columns: Sequence[int],
+        ranges: Mapping[int, tuple[float, float]] | None = None,
+        cure: str = "or delete the row",
     ) -> Array:
         """Return these columns as a (rows, columns) array, each within its range if it has one."""
         cells = [[row[c].replace(MINUS, "-") for c in columns] for row in self.rows]
@@ -56,7 +59,7 @@ class Table:
 
         for index, cell in enumerate(flat):
             if not DECIMAL.fullmatch(cell):
-                raise fault(index, "Write a plain number there, or delete the row.")
+                raise fault(index, f"Write a plain number there, {cure}.")
         commas = [index for index, cell in enumerate(flat) if "," in cell]
         if commas and any("." in cell for cell in flat):
             raise fault(

@@ -17,10 +17,18 @@ from sa_course import plots
 from sa_course.demos.controls import Controls, Scrubber
 
 # Widgets die with their kernel, and a reopened notebook has an error in their place.
-# These rules swap that error, and only that error, for a still picture.
+# The first two rules swap that error, and only that error, for a still picture.
+# The others flag a demo whose kernel has restarted, and let a control wrap in a narrow window.
 STILL = """<style>
 .jp-OutputArea:has(.sa-still):not(:has(.sa-demo)) .jupyter-widgets {{ display: none }}
 .jp-OutputArea:has(.jupyter-widgets):not(:has(.sa-demo)) .sa-still {{ display: block !important }}
+.sa-demo.jupyter-widgets-disconnected::before {{
+  content: "The kernel has restarted. Run this cell again to bring the controls back to life.";
+  font: bold 1.2em var(--jp-ui-font-family); background: none; border: none; color: #D55E00;
+}}
+.sa-demo .widget-inline-hbox {{ flex-wrap: wrap; height: auto }}
+/* it would ignore a typed value */
+.sa-stops .widget-readout {{ pointer-events: none }}
 </style><div class="sa-still" style="display: none"><img alt="{text}" src="data:image/png;base64,{png}">
 <p><i>This is a still picture. Run the cell to bring it back to life.</i></p></div>"""
 

@@ -9,7 +9,7 @@ Controls = dict[str, widgets.Widget]
 
 
 def _look(label: str) -> dict[str, object]:
-    layout = {"flex": "0 1 440px", "min_width": "280px"}
+    layout = {"flex": "0 1 440px", "min_width": "0"}
     return {"description": label, "style": {"description_width": "135px"}, "layout": layout}
 
 
@@ -29,7 +29,8 @@ def log_slider(label: str, value: float, low: float, high: float) -> widgets.Wid
 
 def stops(label: str, value: object, options: Sequence[object]) -> widgets.Widget:
     """A slider that stops at the given values only."""
-    return widgets.SelectionSlider(value=value, options=options, **_look(label))
+    control = widgets.SelectionSlider(value=value, options=options, **_look(label))
+    return control.add_class("sa-stops")
 
 
 def menu(label: str, options: Sequence[str]) -> widgets.Widget:

@@ -31,7 +31,7 @@ class SeedLikelihood(Demo):
 
     def draw(self, ax: Axes, sown: int, share: float) -> str:
         eaten = round(sown * share / 100)
-        theta = np.linspace(1e-6, 0.5, 1500)
+        theta = np.linspace(1e-6, 0.6, 1800)
         log_likelihood = eaten * np.log(theta) + (sown - eaten) * np.log(1 - theta)
         relative = np.exp(log_likelihood - log_likelihood.max())
         ax.plot(theta, relative, color=plots.BLUE, linewidth=2)

@@ -21,7 +21,7 @@ class CoolingBall(Demo):
         return {
             "frame": Scrubber("Progress (%)", 100, value=15, interval=120),
             "proposals": log_slider("Proposals", 10_000, 100, 10_000),
-            "seed": slider("Run number", 2, 1, 20),
+            "seed": slider("Seed", 2, 1, 20),
         }
 
     def compute(self, proposals: float, seed: int) -> tuple[Film, Array]:

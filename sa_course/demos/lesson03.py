@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 
 from sa_course import acceptance_probability, plots
 from sa_course.demos.base import Demo
-from sa_course.demos.controls import Controls, log_slider, slider
+from sa_course.demos.controls import Controls, log_slider, slider, stops
 from sa_course.demos.recording import film
 from sa_course.problems.landscapes import double_well
 from sa_course.validation import Array
@@ -56,7 +56,7 @@ class Boltzmann(Demo):
 
     def controls(self) -> Controls:
         return {
-            "n": log_slider("Proposals", 30, 10, self.proposals),
+            "n": stops("Proposals", 30, (10, 30, 100, 300, 1000, 3000, 10_000, self.proposals)),
             "T": log_slider("Temperature T", 1, 0.05, 5),
         }
 
@@ -74,8 +74,8 @@ class Boltzmann(Demo):
         plots.label(shares, "x", "Share of the time (%)", ylim=(0, 1.7 * expected.max()))
         plots.legend(shares, {"the walk": {"color": plots.BLUE, "linewidth": 4, "alpha": 0.5}})
 
-    def draw(self, ground: Axes, shares: Axes, result: tuple[Array, Array], n: float) -> str:
-        walk, expected = result[0][: round(n)], result[1]
+    def draw(self, ground: Axes, shares: Axes, result: tuple[Array, Array], n: int) -> str:
+        walk, expected = result[0][:n], result[1]
         ground.plot(walk[-100:], double_well(walk[-100:]), "o", color=plots.BLUE, alpha=0.4)
         seen = np.histogram(walk, self.edges)[0] / len(walk)
         shares.stairs(100 * seen, self.edges, fill=True, color=plots.BLUE, alpha=0.5)

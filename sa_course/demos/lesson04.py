@@ -75,13 +75,12 @@ class ChangeOfUnit(Demo):
         for ax, name, (k, runs) in zip(
             (kept, renewed), ("kept", "estimated again"), result, strict=True
         ):
-            for run in runs[:3]:
-                plots.trace(ax, run.energies / factor, "Energy, in the old unit", linewidth=0.8)
+            for run in runs:
+                plots.trace(ax, run.energies / factor, "Energy, in the old unit", linewidth=0.5)
             ax.set(ylim=(-3, 25), title=f"k {name}: {k:.3g}")
 
     def draw(self, kept: Axes, renewed: Axes, result: list) -> str:
         old, new = (sum(abs(run.last) < 0.5 for run in runs) for _, runs in result)
         return (
-            f"Of ten runs (three are drawn), {old} end in the deepest dip with the old k, "
-            f"and {new} with the new one."
+            f"Of ten runs, {old} end in the deepest dip with the old k, and {new} with the new one."
         )

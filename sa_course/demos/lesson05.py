@@ -61,7 +61,7 @@ class StepThrough(Demo):
     ask = "Given this ΔJ and this T, will it be accepted? And at a tenth of the temperature?"
 
     def controls(self) -> Controls:
-        steps = Scrubber("Step", LEVELS * (5 * PER_LEVEL + 1), interval=1200)
+        steps = Scrubber("Lines run", LEVELS * (5 * PER_LEVEL + 1), interval=1200)
         return {"step": steps, "Tinit": log_slider("Tinit", 20, 0.1, 100)}
 
     def compute(self, Tinit: float) -> list[Moment]:

@@ -59,6 +59,7 @@ def h(x: Any, y: Any) -> Any:
     >>> round(float(h(2.947324, -2.835508)), 4)
     301.3667
     """
+    x, y = np.asarray(x)[()], np.asarray(y)[()]  # 20 * y would repeat a list
     first = (x * np.sin(20 * y) + y * np.sin(20 * x)) ** 2 * np.cosh(x * np.sin(10 * x))
     second = (x * np.cos(10 * y) - y * np.sin(10 * x)) ** 2 * np.cosh(y * np.cos(20 * y))
     return first + second

@@ -28,7 +28,7 @@ class Transport:
     """
 
     def __init__(self, supply: ArrayLike, demand: ArrayLike, costs: ArrayLike) -> None:
-        self.supply, needs = _quantities("supply", supply), _quantities("demand", demand)
+        self.supply, needs = _covering(supply, demand)
         prices, shape = valid.numbers("costs", costs), (len(self.supply), len(needs))
         if prices.shape != shape:
             raise ValueError(
@@ -37,23 +37,26 @@ class Transport:
             )
         if not np.isfinite(prices).all():
             raise ValueError("costs holds NaN or infinity, but every route needs a finite cost.")
-        spare = self.supply.sum() - needs.sum()
-        if spare < 0:
-            raise ValueError(
-                f"The depots hold {self.supply.sum()} in all, but the clients need {needs.sum()}. "
-                "Supply must cover demand."
-            )
-        self.demand = np.append(needs, spare)
+        self.demand = np.append(needs, self.supply.sum() - needs.sum())
         self.costs = np.column_stack([prices, np.zeros(len(prices))])
 
     def cost(self, plan: Array) -> float:
         """The energy: quantity times cost, summed over the routes."""
-        return float(np.vdot(self.costs, plan))
+        return float(np.vdot(self.costs, self._whole(plan)))
 
     def feasible(self, plan: Array) -> bool:
         """Tell whether nothing is negative, and every row and column has the right total."""
+        plan = self._whole(plan)
         rows, columns = plan.sum(axis=1) == self.supply, plan.sum(axis=0) == self.demand
         return bool((plan >= 0).all() and rows.all() and columns.all())
+
+    def _whole(self, plan: ArrayLike) -> Array:
+        if (table := np.asarray(plan)).shape != self.costs.shape:
+            raise ValueError(
+                f"The plan has the shape {table.shape}, not {self.costs.shape}. Give it a row for "
+                "each depot, and a column for each client and for the dummy."
+            )
+        return table
 
     def start(self) -> Array:
         """A feasible plan, made with no regard to cost."""
@@ -78,6 +81,16 @@ class Transport:
         return float(scipy.optimize.linprog(self.costs.ravel(), A_eq=sums, b_eq=totals).fun)
 
 
+def _covering(supply: ArrayLike, demand: ArrayLike) -> tuple[Array, Array]:
+    stocks, needs = _quantities("supply", supply), _quantities("demand", demand)
+    if stocks.sum() < needs.sum():
+        raise ValueError(
+            f"The depots hold {stocks.sum()} in all, but the clients need {needs.sum()}. "
+            "Supply must cover demand."
+        )
+    return stocks, needs
+
+
 def _quantities(name: str, values: ArrayLike) -> Array:
     amounts = valid.numbers(name, values)
     if amounts.ndim != 1 or not amounts.any():
@@ -91,7 +104,7 @@ def _quantities(name: str, values: ArrayLike) -> Array:
 
 def north_west(supply: Any, demand: Any) -> Array:
     """Fill a plan from its top left cell, always shipping as much as possible."""
-    left, needed = list(supply), list(demand)
+    left, needed = _covering(supply, demand)
     plan = np.zeros((len(left), len(needed)), dtype=np.int64)
     for i in range(len(left)):
         for j in range(len(needed)):
@@ -104,7 +117,9 @@ def north_west(supply: Any, demand: Any) -> Array:
 def shift(plan: Array, first: Any, second: Any, amount: int) -> Array:
     """Return a new plan, in which two routes have exchanged clients for `amount` units."""
     (i, j), (p, q) = first, second
-    new = plan.copy()
+    new = np.array(plan)
+    if new.dtype.kind == "i" and amount % 1:
+        raise ValueError(f"amount is {amount}, but this plan holds whole numbers only.")
     new[i, j] -= amount
     new[i, q] += amount
     new[p, q] -= amount

@@ -33,22 +33,34 @@ WRONG = {
         ("per cent for share", 8.1),
     ],
     "seed_log_likelihood": [
+        ("brackets missing", lambda t, e, s: e * np.log(t) + s - e * np.log(1 - t)),
         ("underflow", lambda p, n, N: np.log(p**n * (1 - p) ** (N - n))),
         ("log missing", lambda p, n, N: p**n * (1 - p) ** (N - n)),
         ("sown for survivors", lambda p, n, N: n * np.log(p) + N * np.log(1 - p)),
     ],
     "h_function": [
+        (
+            "second term lost",
+            lambda x, y: (
+                (x * np.sin(20 * y) + y * np.sin(20 * x)) ** 2 * np.cosh(x * np.sin(10 * x))
+            ),
+        ),
         ("x and y swapped", lambda x, y: h(y, x)),
         ("numbers only", lambda x, y: h(float(x), y)),
     ],
     "grid_search": [
+        ("f not used", lambda f, low, high, n: (high, low)),
         ("best starts at zero", looping(start=0)),
         ("wrong grid", looping(ends=False)),
         ("x and y swapped", looping(order=-1)),
         ("lowest or last", lambda f, *grid: looping()(lambda x, y: -f(x, y), *grid)),
         ("value for point", lambda f, *grid: f(*looping()(f, *grid))),
     ],
-    "grid_years": [("seconds for years", 1e10), ("power upside down", 8**100 / 1e6 / 31_536_000)],
+    "grid_years": [
+        ("days for years", 1e10 / 86_400),
+        ("seconds for years", 1e10),
+        ("power upside down", 8**100 / 1e6 / 31_536_000),
+    ],
     "heuristic": [("chose a", "a"), ("chose c", "c")],
     "summit": [
         ("not at the top", (2.945, -2.834)),

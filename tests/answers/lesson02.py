@@ -14,6 +14,7 @@ RIGHT = {
 }
 WRONG = {
     "linear_five": [
+        ("one level late", [222 - 55.475 * i for i in range(1, 6)]),
         ("N steps", [222, 177.6, 133.2, 88.9, 44.5]),
         ("ends left out", [166.5, 111, 55.6]),
     ],
@@ -22,11 +23,15 @@ WRONG = {
         ("counted from 0", lambda i, T1, TN, N: T1 - i * (T1 - TN) / (N - 1)),
     ],
     "cooling_factor": [
+        ("brackets missing", lambda T1, TN, N: (TN / T1) ** (1 / N - 1)),
         ("N steps", lambda T1, TN, N: (TN / T1) ** (1 / N)),
         ("upside down", lambda T1, TN, N: (T1 / TN) ** (1 / (N - 1))),
         ("divided for root", lambda T1, TN, N: (TN / T1) ** 1 / (N - 1)),
     ],
-    "exponential_five": [("linear for exponential", np.linspace(333, 0.001, 5))],
+    "exponential_five": [
+        ("one level late", [333 * 0.04162833**i for i in range(1, 6)]),
+        ("linear for exponential", np.linspace(333, 0.001, 5)),
+    ],
     "hot_shares": [
         ("per cent for share", [50, 8.99]),
         ("wrong midway", [0.5, 0.5]),

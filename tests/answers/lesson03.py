@@ -35,7 +35,11 @@ WRONG = {
         ("probability above 1", [1.0101, 1.1058, 2.7335]),
         ("flipped sign", [0.99, 0.904, 0.366]),
     ],
-    "rising_error": [("k left out", [1, 1, 0.00674]), ("rounded to zero", [1, 0.996, 0])],
+    "rising_error": [
+        ("rounded to one", [1, 1, 1.16e-19]),
+        ("k left out", [1, 1, 0.00674]),
+        ("rounded to zero", [1, 0.996, 0]),
+    ],
     "hot_or_cold": [("chose b", "b")],
     "chance": [
         ("probability above 1", lambda delta, T, k: math.exp(-k * delta / T)),

@@ -35,9 +35,11 @@ WRONG = {
         ("population deviation", lambda errors, T, p: -T * math.log(p) / np.std(errors)),
         ("probability ignored", lambda errors, T, p: estimate_k(errors, T)),
     ],
-    "k_value": [("population deviation", 10807.42)],
+    "k_value": [("temperature for k", 222 / 10252.82), ("population deviation", 10807.42)],
     "using_k": [("chose a", "a")],
     "temperature_for": [
+        ("wrong direction", lambda rises, target: 1e12),
+        ("search too coarse", lambda rises, target: 931),
         ("one typical rise", lambda rises, target: -rises.mean() / math.log(target)),
         ("search too coarse", by_scanning),
     ],

@@ -85,6 +85,7 @@ WRONG = {
         ("input changed", lambda X, A, rng: np.add(X, rng.uniform(-A, A, len(X)), out=X)),
     ],
     "one_level": [
+        ("numbers for points", lambda X, T, Ampli, n, *, J, rng: [J(X) for _ in range(n)]),
         ("start included", as_level(edited(), first=0)),
         ("loop counts", as_level(edited("count = 0", "count = 1"))),
         ("stale energy", as_level(edited("X, JX = Y, JY", "X = Y"))),
@@ -92,11 +93,14 @@ WRONG = {
         ("greedy", as_level(edited("rng.random() < math", "1 < math"))),
     ],
     "cooling": [
+        ("cooling missing", lambda T, Tf, n, g: [T] + [g(T)] * (n - 1)),
         ("final temperature", lambda T, Tf, n, g: cooled_by(g, T, n)),
         ("cooling misplaced", lambda T, Tf, n, g: [T for T in cooled_by(g, g(T), n) if T > Tf]),
         ("loop counts", lambda T, Tf, n, g: [T for T in cooled_by(g, T, n - 1) if T > Tf]),
     ],
     "recuit": [
+        ("energy for point", lambda X, *settings, J, g, rng: (J(X), [X])),
+        ("list for point", lambda X, *settings, J, g, rng: J([X, X])),
         ("flipped sign", edited("exp(-rise", "exp(rise")),
         ("flipped sign", edited("JY - JX", "JX - JY")),
         ("hot and cold swapped", edited("random() <", "random() >")),
@@ -153,6 +157,7 @@ WRONG = {
         ("sum for mean", lambda X, v: ((v - X) ** 2).sum()),
     ],
     "system_error": [
+        ("brackets missing", lambda X: (sum(X) - 5) ** 2 + (sum(X**3) - 35) ** 2 / 2),
         ("sum for mean", lambda X: (X.sum() - 5) ** 2 + ((X**3).sum() - 35) ** 2),
         ("not squared", lambda X: (X.sum() + (X**3).sum() - 40) / 2),
     ],

@@ -27,14 +27,18 @@ def walled(checks_start=True, constraints=None, calls_J_first=False):
 def loop(fault):
     def annealer(Xinit, Tinit, Tf, Ampli, MaxTconst, itermax, *, J, G, g, rng):
         L = [np.array(Xinit, dtype=float)]
-        if max(G(L[0])) > 0 or fault == "strict" and max(G(L[0])) == 0:
+        if (
+            (max(G(L[0])) > 0) != (fault == "start inverted")
+            or fault == "strict"
+            and max(G(L[0])) == 0
+        ):
             raise ValueError("infeasible")
         for T in cooling(Tinit, Tf, itermax, g):
             for _ in range(MaxTconst):
                 Y = neighbour(L[-1], Ampli, rng)
                 while fault == "draws again" and max(G(Y)) > 0:
                     Y = neighbour(L[-1], Ampli, rng)
-                if max(G(L[-1] if fault == "tests X" else Y)) <= 0:
+                if (max(G(L[-1] if fault == "tests X" else Y)) <= 0) != (fault == "inverted"):
                     L += [Y] if Metropolis(J(Y), J(L[-1]), T, rng=rng) else []
                 elif fault == "breaks":
                     break
@@ -100,6 +104,8 @@ WRONG = {
         ("rule missing", pen(both_sides, lambda x, y: [2 - x])),
     ],
     "recuit_c": [
+        ("test inverted", loop("inverted")),
+        ("test inverted", loop("start inverted")),
         ("start not checked", walled(checks_start=False)),
         ("constraints left out", walled(constraints=2)),
         ("J called outside", walled(calls_J_first=True)),
@@ -135,6 +141,7 @@ WRONG = {
         ("whole result", (np.ones(2), np.ones((5, 2)))),
     ],
     "buckling_load": [
+        ("sizes swapped", lambda b, h, span: Beam(span=span).buckling_load(b, h) * h / b),
         ("sizes swapped", lambda b, h, span: buckling(h, b, span)),
         ("wrong unit", lambda b, h, span: buckling(b, h, span) / 1000),
         ("span not squared", lambda b, h, span: buckling(b, h, span**0.5)),

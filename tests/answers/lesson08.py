@@ -63,6 +63,7 @@ WRONG = {
         ("input changed", lambda p, c: p.append(p[0]) or 0),
     ],
     "fluctuation": [
+        ("nothing reversed", lambda path, i, j: list(path)),
         ("input changed", reverse_in_place),
         ("i above j", lambda p, i, j: reverse_in_place(list(p), i, j)),
         ("end of the slice left out", lambda p, i, j: reverse_in_place(list(p), i, j - 1)),

@@ -6,6 +6,7 @@ from sa_course.problems.transport import (
     Transport,
     canneries,
     cycle_move,
+    north_west,
     random_transport,
     shift,
 )
@@ -92,3 +93,18 @@ def test_the_challenge_is_a_trap_for_four_cell_cycles_only():
 def test_bad_input_names_its_cause(supply, demand, costs, message):
     with pytest.raises(ValueError, match=message):
         Transport(supply, demand, costs)
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda: north_west([5, 4], [30, 4]), "must cover demand"),
+        (lambda: north_west([5.5, 4], [3, 4]), "whole number"),
+        (lambda: shift([[3, 0], [0, 2]], (0, 0), (1, 1), 0.5), "whole numbers only"),
+        (lambda: canneries().cost(canneries().start().T), "for the dummy"),
+        (lambda: canneries().feasible(canneries().start()[:, :3]), "for the dummy"),
+    ],
+)
+def test_what_would_lose_pallets_is_refused(call, words):
+    with pytest.raises(ValueError, match=words):
+        call()

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from sa_course import load_cities, solve_tsp
+from sa_course import Energy, Fluctuation, load_cities, solve_tsp
 from sa_course.problems.salesman import tree_bound
 
 
@@ -30,3 +30,17 @@ def test_without_numba_the_demos_make_few_enough_steps_to_wait_for():
     )
     steps = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert [0 < int(count) <= 100_000 for count in steps] == [True, True]
+
+
+def test_nine_legs_in_ten_lead_to_one_of_the_five_nearest():
+    points = np.random.default_rng(1).random((300, 2))
+    path = solve_tsp(points, steps=300_000, rng=0).path
+    ranks = np.linalg.norm(points[:, None] - points, axis=2).argsort().argsort()
+    assert np.mean(ranks[path, np.roll(path, 1)] <= 5) > 0.9
+
+
+def test_no_reversal_mends_the_detour_but_one_relocation_does():
+    points, path = [[6, 0], [3, 0], [1, 2], [1, 4], [4, 1], [5, 3], [7, 2]], list(range(7))
+    reversals = [Energy(Fluctuation(path, i, j), points) for i in path for j in path]
+    assert min(reversals) == pytest.approx(Energy(path, points))
+    assert Energy([0, 4, 1, 2, 3, 5, 6], points) < min(reversals) - 1
