@@ -57,6 +57,10 @@ def jobs(folder: Path) -> dict[tuple[str, int, str], Callable[[int], Job]]:
         )
         return partial(design_reserve, Region(cost, nests, 0.4 * nests.sum(axis=(1, 2)), 2))
 
+    def five_modules(n: int) -> Any:
+        together = np.equal.outer(np.arange(n) % 5, np.arange(4 * n // 3) % 5)
+        return RNG.random(together.shape) < np.where(together, 15, 1) / n
+
     visitors = "plant," + ",".join(f"bee {i}" for i in range(40))
     return {
         ("Recuit", 5000, "proposals"): recuit,
@@ -75,7 +79,7 @@ def jobs(folder: Path) -> dict[tuple[str, int, str], Callable[[int], Job]]:
         ("fit_hemlock", 1000, "trees"): lambda n: partial(sa.fit_hemlock, simulate(n, *PUBLISHED, 22, rng=0)),
         ("Transport.anneal", 20, "clients"): lambda n: random_transport(5, n)[0].anneal,
         ("design_reserve", 400, "cells"): reserve,
-        ("find_modules", 30, "plants"): lambda n: partial(find_modules, RNG.random((n, 4 * n // 3)) < 0.3),
+        ("find_modules", 30, "plants"): lambda n: partial(find_modules, five_modules(n)),
         ("read_cities", 3000, "rows"): lambda n: partial(sa.read_cities, table("name,x,y", n)),
         ("load_hemlock", 1000, "rows"): lambda n: partial(sa.load_hemlock, table("id,light,growth", n)),
         ("read_network", 50, "rows of 40"): lambda n: partial(sa.read_network, table(visitors, n)),

@@ -1,5 +1,6 @@
 """Modules of a plant-pollinator network, by Barber's modularity."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from sa_course.moves import Proposal
 from sa_course.run import Run
 from sa_course.schedules import exponential_schedule
 from sa_course.validation import Array, Seed
+
+LABELS = 32  # to begin with: a proposal's cost grows with their number
 
 
 def surplus(links: ArrayLike) -> Array:
@@ -53,10 +56,10 @@ class Grouping(NamedTuple):
 class ModuleSearch:
     """The start, energy and move for `anneal`. Only plants move: pollinators follow."""
 
-    def __init__(self, links: ArrayLike) -> None:
+    def __init__(self, links: ArrayLike, labels: float = math.inf) -> None:
         # Multiples of 2**-40 add up exactly, so no machine's rounding can tip a tie.
         self.surplus = np.round(surplus(links) * 2**40) / 2**40
-        self.most = min(self.surplus.shape)  # a module needs a plant and a pollinator
+        self.most = int(min(labels, *self.surplus.shape))  # a module needs a plant and a pollinator
         self.start = self.grouping([i % self.most for i in range(len(self.surplus))])
 
     def grouping(self, plants: list[int]) -> Grouping:
@@ -110,13 +113,17 @@ def find_modules(links: ArrayLike, *, proposals: int | None = None, rng: Seed = 
     >>> find_modules([[1, 1, 0], [1, 1, 0], [0, 0, 1]], rng=0)
     2 modules, with Q = 0.3200
     """
-    search = ModuleSearch(links)
-    n = len(search.surplus)
-    schedule = search.schedule(
-        1000 * n if proposals is None else valid.count("proposals", proposals)
-    )
-    run = anneal(search.start, search.energy, search.move, schedule, rng=rng)
-    used, plants = np.unique(run.best.plants, return_inverse=True)
+    search, rng = ModuleSearch(links, LABELS), valid.generator(rng)
+    shape = search.surplus.shape
+    proposals = 1000 * shape[0] if proposals is None else valid.count("proposals", proposals)
+    while True:
+        run = anneal(search.start, search.energy, search.move, search.schedule(proposals), rng=rng)
+        used, plants = np.unique(run.best.plants, return_inverse=True)
+        # Modules that are short of spare labels merge, and cannot split again.
+        roomy = 3 * len(used) <= search.most or search.most == min(shape)
+        if roomy or run.stop_reason == "interrupted":
+            break
+        search = ModuleSearch(links, 3 * search.most)
     pollinators = run.best.gains[used].argmax(axis=0)
     return Modules(plants, pollinators, modularity(links, plants, pollinators), run)
 

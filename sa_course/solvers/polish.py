@@ -1,4 +1,8 @@
-"""The last digits: quasi-Newton descent (BFGS) to the floor of one valley, inside the bounds."""
+"""The last digits: quasi-Newton descent (BFGS) to the floor of one valley, inside the bounds.
+
+SciPy's L-BFGS-B would do, but costs more for each evaluation, and also finishes the descents that
+cannot beat the record. It makes `minimize` about three times slower.
+"""
 
 import numpy as np
 

@@ -94,6 +94,10 @@ def test_cooling_reaches_the_planted_modules_and_greedy_descent_often_does_not()
     assert sum(-anneal(*greedy, rng=seed).best_energy < goal for seed in range(6)) >= 2
 
 
+def test_there_may_be_more_modules_than_the_labels_that_a_search_begins_with():
+    assert find_modules(np.eye(50), proposals=10_000, rng=0).Q == pytest.approx(1 - 1 / 50)
+
+
 def test_unlinked_species_keep_their_places():
     modules = find_modules([[1, 0, 0], [0, 0, 0], [0, 1, 0]], proposals=200, rng=0)
     assert (len(modules.plants), len(modules.pollinators), modules.Q) == (3, 3, 0.5)
