@@ -18,10 +18,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# In the order of collection, the long browser tests start early.
+IN_PARALLEL = "--numprocesses=auto --maxprocesses=4 --dist=loadfile --no-loadscope-reorder"
 TASKS = {  # the extras that each needs, and the modules that it runs
     "start": ("", ["sa_course start"]),
     "grade": ("", ["sa_course grade"]),
-    "test": ("[test]", ["pytest --nbval --numprocesses=auto --maxprocesses=4 --dist=loadfile"]),
+    "test": ("[test]", [f"pytest --nbval {IN_PARALLEL}"]),
     "build": ("[test]", ["authoring"]),
     "slides": ("", ["authoring.slides"]),
     "site": ("[site]", ["authoring.site"]),

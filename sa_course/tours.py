@@ -24,11 +24,9 @@ def Energy(path: ArrayLike, cities: Any) -> float:
     points = None if hasattr(cities, "distance") else plane_points(cities)
     here = permutation(path, len(cities))
     there = np.concatenate((here[1:], here[:1]))
-    legs = (
-        cities.distance(here, there)
-        if points is None
-        else np.hypot(*(points[here] - points[there]).T)
-    )
+    if points is None:
+        return float(cities.distance(here, there).sum())
+    legs = np.hypot(*(points.take(here, axis=0) - points.take(there, axis=0)).T)
     return float(legs.sum())
 
 

@@ -50,7 +50,7 @@ def test_a_comma_in_a_number_is_explained(answer):
         ("min([np.ones(2), np.ones(2)])", "`key=`"),
         ("[1, 2] / 2", "plain list"),
         ("[1, 2] * 0.5", "make it an array"),
-        ("[[1]][0, 0]", "plain list"),
+        ("t = [[1]]; t[0, 0]", "plain list"),
         ("f'{np.ones(1):.2f}'", "`x[0]`"),
         ("np.ones(2) + np.ones(3)", "different lengths"),
         ("(lambda x, y: x)([1, 2])", "`f(*X)`"),
