@@ -9,6 +9,7 @@ from nbclient.exceptions import CellExecutionError
 
 from authoring.execution import execute
 from authoring.notebooks import ROOT, describe, sources
+from sa_course.classroom.submissions import CHECK_CELL
 
 
 def build(target: Path, notebook: nbformat.NotebookNode) -> str:
@@ -20,6 +21,9 @@ def build(target: Path, notebook: nbformat.NotebookNode) -> str:
             execute(notebook, nbformat.reads(before, as_version=4) if before else None)
         except (CellExecutionError, ValueError) as error:
             raise ValueError(f"{name}: {error}") from None
+    for cell in notebook.cells if target.parent.name == "solutions" else ():
+        if CHECK_CELL.fullmatch(cell.source) and "✓ Right" not in str(cell.outputs):
+            raise ValueError(f"{name}: the solution fails {cell.source}")
     after = nbformat.writes(notebook) + "\n"
     if after == before:
         return f"unchanged {name}"
@@ -37,7 +41,7 @@ def main(numbers: list[str]) -> None:
         with ThreadPoolExecutor(2) as pool:
             for line in pool.map(build, targets, notebooks):
                 print(line, flush=True)
-    except ValueError as error:
+    except (ValueError, FileNotFoundError) as error:
         sys.exit(f"The build stopped at {error}")
 
 

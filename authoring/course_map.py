@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from authoring import title
+from sa_course.classroom.submissions import HEADING
 
 PLACEHOLDER = "COURSE MAP"
 
@@ -17,7 +18,9 @@ def course_map(lessons: list[Path]) -> str:
         reading = re.findall(r"lesson \((\d+) minutes", text)
         if not reading:
             raise ValueError(f"{lesson.name} needs the words 'In this lesson (N minutes'.")
-        solving = sum(map(int, re.findall(r"\*Core, (\d+) minutes", worksheet)))
+        solving = sum(
+            int(minutes) for _, level, minutes in HEADING.findall(worksheet) if level == "Core"
+        )
         name = f"{lesson.stem}.ipynb"
         links = f"[{title(lesson)}]({name})", f"[worksheet {name[:2]}](../exercises/{name})"
         rows.append(f"| {links[0]} | {reading[0]} | {links[1]} | {solving} |")

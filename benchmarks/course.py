@@ -2,7 +2,6 @@
 
 import io
 import itertools
-import re
 import statistics
 import sys
 from contextlib import redirect_stdout
@@ -15,6 +14,7 @@ import numpy as np
 from authoring.execution import execute
 from authoring.notebooks import describe, sources
 from benchmarks.common import ends, print_table, seconds
+from sa_course.classroom.submissions import CHECK_CELL
 from sa_course.demos import catalogue
 from sa_course.demos.base import Demo
 
@@ -75,7 +75,7 @@ def time_number(number: str) -> list[str]:
     for cell in solution.cells:
         if cell.cell_type == "code":
             took = seconds(partial(exec, cell.source, names))
-            if match := re.fullmatch(r'check\("(\w+)", \w+\)', cell.source):
+            if match := CHECK_CELL.fullmatch(cell.source):
                 checks[match[1]] = took
     plt.close("all")
     slowest = max(checks, key=checks.__getitem__)

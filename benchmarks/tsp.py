@@ -95,7 +95,13 @@ def lkh(seeds: int) -> Rows:
 
 
 def huge(seeds: int, n: int = 100_000) -> Rows:
-    yield ["Random cities", "Seed", "Seconds", "Above 0.7124·√(n·area)", "Peak MB of the process"]
+    yield [
+        "Random cities",
+        "Seed",
+        "Seconds",
+        "Above 0.7124·sqrt(n·area)",
+        "Peak MB of the process",
+    ]
     for seed in range(seeds):
         cities, start = np.random.default_rng(seed).random((n, 2)), time.perf_counter()
         gap = solve_tsp(cities, seconds=60, rng=seed).length / (0.7124 * math.sqrt(n)) - 1

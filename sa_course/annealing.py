@@ -41,10 +41,11 @@ def anneal(
     """
     energy, move = valid.function("energy", energy), valid.function("move", move)
     goal = -math.inf if goal is None else valid.number("goal", goal)
-    schedule, rng = _schedule(temperatures), valid.generator(rng)
+    schedule, rng = valid.schedule(temperatures), valid.generator(rng)
     best = state = copy.deepcopy(state)
     lowest = current = start = valid.starting_energy("The result of energy", energy(state))
-    n, done, next_pause, reason, summed = len(schedule), 0, 0, "finished", False
+    n, reason, summed = len(schedule), "finished", False
+    done = next_pause = next_audit = 0
     history = np.empty(n), np.empty(n), np.zeros(n, dtype=bool)
     views: list[Any] = [column.data for column in history]  # quicker to write to than arrays
     energies, deltas, accepted = views
@@ -66,7 +67,8 @@ def anneal(
                     reason = "callback"
                     break
                 proposal = checked_move(move, state, rng)
-                if done < 1000 and isinstance(proposal, Proposal):
+                if done >= next_audit and isinstance(proposal, Proposal):
+                    next_audit = done + done // 4
                     check_delta(proposal, energy, state)
 
             if isinstance(proposal, Proposal):
@@ -100,13 +102,3 @@ def thresholds(temperatures: Array, rng: np.random.Generator) -> Array:
     with np.errstate(over="ignore"):
         rises = temperatures * rng.standard_exponential(temperatures.shape)
     return np.minimum(rises, sys.float_info.max, out=rises)  # +inf must stay out of reach
-
-
-def _schedule(temperatures: ArrayLike) -> Array:
-    schedule = valid.temperatures("temperatures", temperatures)
-    if schedule.ndim != 1:
-        raise ValueError(
-            "temperatures must be a flat list with one temperature for each proposal, "
-            "such as exponential_schedule(10, 0.01, 5000) or [0.5] * 5000."
-        )
-    return schedule

@@ -1,6 +1,7 @@
 """The `sa-course` command."""
 
 import argparse
+import io
 import os
 import sys
 from collections import Counter
@@ -10,6 +11,8 @@ from pathlib import Path
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot spell every folder's name
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options = _parser().parse_args(arguments[:split])

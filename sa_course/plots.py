@@ -138,10 +138,9 @@ def landscape(
     xlim: tuple[float, float],
     ylim: tuple[float, float],
     label: str = "J",
-    resolution: int = 120,
 ) -> None:
     """Draw a contour map of `f([x, y])`, which must take arrays. Darker is lower."""
-    x, y = np.meshgrid(np.linspace(*xlim, resolution), np.linspace(*ylim, resolution))
+    x, y = np.meshgrid(np.linspace(*xlim, 120), np.linspace(*ylim, 120))
     z = f(np.array([x, y]))
     # Equal areas between levels show the valleys, however high the walls are.
     levels = np.unique(np.quantile(z, np.linspace(0, 1, 13) ** 1.5))

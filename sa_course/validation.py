@@ -55,6 +55,17 @@ def temperatures(name: str, values: Any) -> Array:
     return T
 
 
+def schedule(values: Any) -> Array:
+    """Return `values` as one temperature for each proposal."""
+    T = temperatures("temperatures", values)
+    if T.ndim != 1:
+        raise ValueError(
+            "temperatures must be a flat list with one temperature for each proposal, "
+            "such as exponential_schedule(10, 0.01, 5000) or [0.5] * 5000."
+        )
+    return T
+
+
 def cooling(first_name: str, first: Any, last_name: str, last: Any) -> tuple[float, float]:
     """Return the two ends of a schedule, which must not rise."""
     hot, cold = temperature(first_name, first), temperature(last_name, last)

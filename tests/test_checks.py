@@ -6,6 +6,7 @@ import pytest
 
 from sa_course import check, hint
 from sa_course.checks import exercises, judging
+from sa_course.checks.base import multiple_choice
 
 FILES = sorted(Path(__file__).parent.glob("answers/lesson*.py"))
 MODULES = [import_module(f"tests.answers.{file.stem}") for file in FILES]
@@ -16,7 +17,8 @@ WRONG = [
 
 
 def test_every_check_has_right_and_wrong_answers():
-    assert {case[0] for case in RIGHT} == {case[0] for case in WRONG} == set(exercises())
+    for cases in (RIGHT, WRONG):
+        assert {case[0] for case in cases} == set(exercises()), "see tests/answers"
 
 
 @pytest.mark.parametrize(("name", "answer"), RIGHT, ids=[case[0] for case in RIGHT])
@@ -40,7 +42,14 @@ def test_a_beginners_slips_never_pass_and_never_raise(name):
     if exercises()[name].wants_function:
         assert check(name, lambda *args, **kwargs: print(1)).mistake == "print instead of return"
         assert check(name, lambda *args, **kwargs: 1 / 0).outcome == "crashed"
-    assert len(exercises()[name].hints) >= 2
+    assert len(exercises()[name].hints) >= 2, "give at least two hints"
+
+
+def test_two_checks_cannot_share_a_name(monkeypatch):
+    twin = multiple_choice("energy", "a", {"a": "So it is."})
+    monkeypatch.setattr("sa_course.checks.lesson12.twin", twin, raising=False)
+    with pytest.raises(ValueError, match="lesson12 reuses the name 'energy'"):
+        exercises.__wrapped__()
 
 
 def test_a_crash_quotes_the_students_line():

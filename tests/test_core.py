@@ -265,3 +265,11 @@ def test_importing_the_package_loads_nothing_heavy():
     heavy = {"matplotlib", "ipywidgets", "scipy", "numba"}
     code = f"import sa_course, sys; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.call([sys.executable, "-c", code]) == 0
+
+
+def test_a_difference_that_goes_wrong_late_in_a_run_is_caught():
+    def move(n, rng):
+        return Proposal(n - 1, -1 if n > -5000 else -2)
+
+    with pytest.raises(ValueError, match="reported a difference of -2"):
+        anneal(0, float, move, [1] * 10_000)

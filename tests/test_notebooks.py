@@ -10,11 +10,11 @@ import pytest
 from authoring.cutting import TO_DO, cut
 from authoring.notebooks import ROOT, describe, sources
 from sa_course.checks import exercises
+from sa_course.classroom.submissions import CHECK_CELL, HEADING
 
 plt.switch_backend("agg")
 BUILT = list(sources())
 WORKSHEETS = [path for path in BUILT if path.parent.name == "exercises"]
-CHECK_CELL = re.compile(r'check\("(\w+)", (\w+)\)')
 
 
 def each(paths):
@@ -71,8 +71,9 @@ def test_no_answer_is_left_in_a_worksheet(path):
 def test_each_exercise_is_blank_and_passes_with_all_the_others_blank(path):
     blank, solved = code(path), code(ROOT / "solutions" / path.name)
     checks = [name for name, text in blank.items() if CHECK_CELL.fullmatch(text)]
-    text = path.read_text(encoding="utf-8")
-    assert len(checks) == len(re.findall(r"\*(?:Core|Optional), \d+ minutes", text)) >= 4
+    headings = HEADING.findall("\n".join(cell.source for cell in read(path).cells))
+    assert len(checks) == len(headings), "put *Core, N minutes.* right under each ## heading"
+    assert len(checks) >= 4, "a worksheet needs four exercises"
     for previous, own in zip(["", *checks], checks, strict=False):
         for cells, outcome in ((blank, "not attempted"), (solved, "right")):
             names = {}
@@ -125,7 +126,7 @@ def test_the_annealers_symbols_keep_their_meaning():
         for row in re.findall(r"(?m)^\| (.+?) \|", table):
             for symbol in homes.keys() & re.findall(r"\$([\w\\]+?)[_$]", row):
                 found[symbol].add(path.name[:2])
-    assert found == homes
+    assert found == homes, "if the meaning is the same, add your number to homes"
 
 
 def test_every_check_is_in_exactly_one_worksheet():

@@ -12,6 +12,7 @@ import pytest
 
 from authoring import ROOT
 from sa_course import Proposal, check
+from sa_course.classroom.submissions import CHECK_CELL
 from tests.test_checks import RIGHT
 
 plt.switch_backend("agg")
@@ -65,20 +66,30 @@ def test_a_column_of_numbers_is_a_list():
     assert not check("falling_error", np.ones((3, 2)))
 
 
-@pytest.mark.parametrize("path", sorted(ROOT.glob("solutions/*.ipynb")), ids=lambda p: p.name[:2])
-def test_a_cell_that_runs_an_answer_takes_every_form_that_its_check_takes(path):
-    cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    blank = {cell.source for cell in nbformat.read(ROOT / "exercises" / path.name, 4).cells}
-    names, ran = {"display": id}, 0
-    for text in cells:
-        if gate := text in blank and re.search(r"(?m)^if (all\(map\()?check", text):
-            answers = re.findall(r'(?m)^check\("\w+", (\w+)\)', "\n".join(cells))
-            slipped = {
-                name: reshaping(names[name]) for name in answers if callable(names.get(name))
-            }
+def code(path):
+    return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+
+
+def runs_an_answer(text):
+    return re.search(r"(?m)^if .*\bcheck\b", text)
+
+
+FOLLOWED_UP = [
+    p for p in sorted(ROOT.glob("solutions/*.ipynb")) if any(map(runs_an_answer, code(p)))
+]
+
+
+@pytest.mark.parametrize("path", FOLLOWED_UP, ids=lambda path: path.name[:2])
+def test_a_cell_that_runs_an_answer_takes_every_form_that_its_check_takes(path, capsys):
+    names, slipped = {"display": print}, {}
+    for text in code(path):
+        if call := CHECK_CELL.fullmatch(text):
+            if callable(answer := names[call[2]]):
+                slipped[call[2]] = reshaping(answer)
+        elif runs_an_answer(text):
+            capsys.readouterr()
             exec(text, names | slipped)
-        elif not text.startswith("check("):
+            assert capsys.readouterr().out or plt.get_fignums()
+        else:
             exec(text, names)
-        ran += bool(gate)
-    plt.close("all")
-    assert ran == sum("Once it passes" in text or "Once they pass" in text for text in blank)
+        plt.close("all")

@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 import subprocess
@@ -40,6 +41,11 @@ def test_start_lays_out_a_trusted_course(tmp_path):
         assert NotebookNotary().check_signature(nbformat.read(folder / name, 4))
     assert main(["start", str(folder), "--no-launch"]) == 0
     assert (folder / "solutions").is_dir()
+
+
+def test_start_copes_with_an_output_that_cannot_spell_the_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), encoding="cp1252"))
+    assert main(["start", str(tmp_path / "Łukasz"), "--no-launch", "--no-solutions"]) == 0
 
 
 def test_starting_again_updates_everything_but_the_students_work(tmp_path, material):

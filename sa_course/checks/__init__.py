@@ -40,8 +40,14 @@ def exercises() -> dict[str, Exercise]:
     """Return every exercise of the course, by name."""
     names = [module.name for module in pkgutil.iter_modules(__path__)]
     modules = [import_module(f"{__name__}.{name}") for name in names if name.startswith("lesson")]
-    found = [thing for module in modules for thing in vars(module).values()]
-    return {thing.name: thing for thing in found if isinstance(thing, Exercise)}
+    found: dict[str, Exercise] = {}
+    for module in modules:
+        for thing in vars(module).values():
+            if isinstance(thing, Exercise) and found.setdefault(thing.name, thing) is not thing:
+                raise ValueError(
+                    f"{module.__name__} reuses the name {thing.name!r}. Rename its check."
+                )
+    return found
 
 
 def _find(name: str) -> Exercise:

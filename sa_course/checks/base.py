@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sa_course.checks.advice import COMMA
 from sa_course.validation import Array
 
 THREE_FIGURES = 5e-3  # the relative error of a number rounded to three figures
@@ -70,7 +71,7 @@ def as_array(value: Any, shape: tuple[int, ...], what: str = "The answer") -> Ar
         wanted = f"a list of {shape[0]} numbers".replace("-1 ", "")
     complaint = f"{what} should be {wanted}, but it is {brief(value)}."
     if isinstance(value, tuple | list) and len(shape) <= 1 and 0 < math.prod(shape) < len(value):
-        complaint += " Is there a comma in a number? Write 10,300 as `10_300`, and a half as `0.5`."
+        complaint += f" {COMMA}"
     if isinstance(value, list | np.ndarray) and not shape:
         complaint += " Is a sum or a mean missing?"
     try:

@@ -11,6 +11,10 @@ from pathlib import Path
 from sa_course.checks.feedback import Feedback
 from sa_course.classroom import MATERIAL
 
+HEADING = re.compile(
+    r"(?m)^(?:# )?## (.+)\s+(?:# )?\*(Core|Optional), (\d+) minutes"
+)  # or its source
+CHECK_CELL = re.compile(r'check\("(\w+)", (\w+)\)')
 CLUES_NEEDED = 3  # one whole exercise: its heading, its answer and its check
 # These magics run their code as it is, so it counts. Other magics and `!` lines do nothing.
 PLAIN_MAGICS = re.compile(r"(?m)^%%(?:time|capture|prun)\b.*|(^[ \t]*|= *)%time +")
@@ -53,11 +57,11 @@ def worksheets() -> list[Worksheet]:
     """Return the installed worksheets, in order."""
     found = []
     for path in sorted((MATERIAL / "exercises").glob("*.ipynb")):
-        cells, questions, heading = _cells(path), [], ("", "")
+        cells, questions, heading = _cells(path), [], ("", "", "")
         for kind, text in cells:
             if kind == "markdown":
-                heading = [heading, *re.findall(r"(?m)^## (.+)\s+\*(Core|Optional)", text)][-1]
-            elif call := re.fullmatch(r'check\("(\w+)", (\w+)\)', text.strip()):
+                heading = [heading, *HEADING.findall(text)][-1]
+            elif call := CHECK_CELL.fullmatch(text.strip()):
                 questions.append(Question(call[1], call[2], heading[0], heading[1] == "Core"))
         title = cells[0][1].splitlines()[0].lstrip("# ")
         found.append(Worksheet(path.stem, title, tuple(questions), tuple(_code(cells))))

@@ -1,4 +1,4 @@
-"""Distances between two cities, written so that numpy runs them on arrays and numba on numbers."""
+"""Distances between two cities, or between whole arrays of them."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ def geo(lon1: Any, lat1: Any, lon2: Any, lat2: Any) -> Any:
     east = np.cos(radian * (lon1 - lon2))
     north, both = np.cos(radian * (lat1 - lat2)), np.cos(radian * (lat1 + lat2))
     cosine = 0.5 * ((1 + east) * north - (1 - east) * both)
-    return np.floor(6378.388 * np.arccos(np.maximum(np.minimum(cosine, 1.0), -1.0)) + 1)
+    return np.floor(6378.388 * np.arccos(np.clip(cosine, -1, 1)) + 1)
 
 
 METRICS = {

@@ -51,9 +51,9 @@ class Background(Demo):
     ) -> None:
         # A run of no proposals reports most bad arguments here, in the student's own cell.
         self.run = anneal(state, energy, move, [], goal=goal, rng=rng)
-        self._schedule = valid.temperatures("temperatures", temperatures)
-        if self._schedule.ndim != 1 or not self._schedule.size:
-            raise ValueError("temperatures must be a flat list of at least one temperature.")
+        self._schedule = valid.schedule(temperatures)
+        if not self._schedule.size:
+            raise ValueError("temperatures must hold at least one temperature.")
         self._failure: Exception | None = None
         self._status = "Running"
         self._next_picture = 0.0

@@ -37,7 +37,8 @@ class Demo:
     """Controls above one picture, which is updated in place.
 
     A subclass writes `controls` and up to three stages. `backdrop` and `draw` get the panels
-    first. After that, each stage gets the controls that it names, and `result` if it names that:
+    first, one for each of `widths`. After that, each stage gets the controls that it names, and
+    `result` if it names that:
 
     - `compute` makes a long run and returns `result`.
     - `backdrop` sets the axes' limits and labels, and draws what stays still.

@@ -30,9 +30,9 @@ def band_optimum(eps: Any) -> Any:
     return (2 - np.sqrt(1 + eps)) ** 2
 
 
-def feasible_share(eps: float, Ampli: float, n: int = 10_000) -> float:
+def feasible_share(eps: float, Ampli: float) -> float:
     """The share of steps from random points of the band that stay in it."""
-    rng = np.random.default_rng(0)
+    rng, n = np.random.default_rng(0), 10_000
     points = on_circle(rng.uniform(-eps, eps, n), rng.uniform(0, 2 * np.pi, n))
     return float(np.mean(abs(off_circle(points + rng.uniform(-Ampli, Ampli, (2, n)))) <= eps))
 

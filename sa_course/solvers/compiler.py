@@ -27,7 +27,7 @@ def compiled(function: Callable[..., Any]) -> Any:
 
 
 def affordable(steps: int) -> int:
-    """Return `steps`, or without numba as many as a lesson can wait for."""
+    """Return `steps`, or without numba as many as one can wait for."""
     return steps if COMPILED else steps // 50
 
 

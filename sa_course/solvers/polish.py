@@ -1,7 +1,6 @@
 """The last digits: quasi-Newton descent (BFGS) to the floor of one valley, inside the bounds.
 
-SciPy's L-BFGS-B would do, but costs more for each evaluation, and also finishes the descents that
-cannot beat the record. It makes `minimize` about three times slower.
+SciPy's L-BFGS-B would make `minimize` much slower: see docs/solvers.md.
 """
 
 import numpy as np

@@ -13,7 +13,7 @@ from sa_course import validation as valid
 from sa_course.annealing import thresholds
 from sa_course.data.cities import Cities
 from sa_course.progress import Progress
-from sa_course.solvers.compiler import COMPILED, announcing
+from sa_course.solvers.compiler import COMPILED, affordable, announcing
 from sa_course.solvers.kernel import Map, Tour, sweep
 from sa_course.solvers.neighbours import spacings, survey
 from sa_course.tours import Energy
@@ -147,5 +147,5 @@ def _effort(steps: int | None, seconds: float | None, n: int) -> tuple[float, fl
     if seconds is not None:
         return math.inf, valid.positive("seconds", seconds)
     if steps is None:
-        steps = min(5000 * n, 50_000_000) if COMPILED else min(200 * n, 2_000_000)
+        steps = affordable(min(5000 * n, 50_000_000))
     return valid.count("steps", steps, math.inf), math.inf
