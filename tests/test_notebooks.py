@@ -1,7 +1,8 @@
 import ast
+import dis
 import re
-import symtable
 from collections import Counter
+from types import CodeType
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -102,17 +103,17 @@ def test_no_cell_of_a_worksheet_rebinds_another_cells_name(path):
 def test_no_cell_reads_a_name_that_two_cells_set(path):
     """Otherwise going back to run a cell again would change its result."""
 
-    def reads(scope, own):
-        for symbol in scope.get_symbols():
-            if symbol.is_referenced() and symbol.is_global() and symbol.get_name() not in own:
-                yield symbol.get_name()
-        for inner in scope.get_children():  # a function may be called after other cells have run
-            yield from reads(inner, set() if inner.get_name() in own else own)
+    def reads(block, own):
+        for step in dis.get_instructions(block):
+            if step.opname in ("LOAD_NAME", "LOAD_GLOBAL") and step.argval not in own:
+                yield step.argval
+            elif isinstance(inner := step.argval, CodeType):  # a function may be called later
+                yield from reads(inner, set() if inner.co_name in own else own)
 
     setters, needed = Counter(), set()
     for text in code(path).values():
-        cell = symtable.symtable(text, path.name, "exec")
-        own = {symbol.get_name() for symbol in cell.get_symbols() if symbol.is_assigned()}
+        cell = compile(text, path.name, "exec")
+        own = {step.argval for step in dis.get_instructions(cell) if step.opname == "STORE_NAME"}
         setters.update(own)
         needed.update(reads(cell, own))
     assert not [name for name in needed if setters[name] > 1]
