@@ -24,6 +24,7 @@ def number(name: str, value: Any) -> float:
         value = value.item()
     if not hasattr(value, "__float__") or isinstance(value, np.ndarray | str | np.complexfloating):
         advice = " Is a `return` missing?" if value is None else ""
+        advice += " Is an `np.sum` missing?" * isinstance(value, np.ndarray)
         raise TypeError(f"{name} must be one number, not {reprlib.repr(value)}.{advice}")
     return float(value)
 

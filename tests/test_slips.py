@@ -58,7 +58,7 @@ def test_three_figures_pass_or_the_rounding_is_named(name, right):
     if callable(right):
         function.__signature__ = inspect.signature(right)
     feedback = check(name, function if callable(right) else function())
-    assert feedback.passed or re.search(r"[Rr]ound (it|only|the)|decimal", feedback.message)
+    assert feedback.passed or re.search(r"(?i)not round|round only|decimal", feedback.message)
 
 
 def test_a_column_of_numbers_is_a_list():

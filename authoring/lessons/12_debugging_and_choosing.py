@@ -438,14 +438,17 @@ def my_move(seats, rng):  # YOURS: a slightly different state, in a new object
 
 
 # %% [markdown]
-# **2. Take the temperatures from the problem, and examine one run.** Follow the findings until there are none.
+# **2. Take the temperatures from the problem, and examine one run.** Is its best state a valid answer? If not, mend the move. Then follow
+# the findings until there are none.
 
 # %%
 walk = anneal(my_start, my_energy, my_move, [1e100] * 200, rng=0)  # so hot that every move passes
 changes = [abs(delta) for delta in walk.deltas if 0 < abs(delta) < math.inf]
 typical = np.median(changes or 1)
 my_schedule = exponential_schedule(typical, typical / 1000, 3000)
-diagnose(anneal(my_start, my_energy, my_move, my_schedule, rng=0))
+trial = anneal(my_start, my_energy, my_move, my_schedule, rng=0)
+print(trial.best)
+diagnose(trial)
 
 # %% [markdown]
 # **3. Repeat, and race a simpler rival** at equal evaluations. If greedy descent does as well, as it does here, you did not need annealing.

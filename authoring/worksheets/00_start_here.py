@@ -7,7 +7,8 @@
 # 2. Run the `check` cell under it. It says *not attempted*, *crashed* (with your line), *not yet* (with the mistake), or *right*.
 # 3. If you are stuck, add a cell and run `hint("name")`. Then `hint("name", 2)`, and so on, gives more away.
 #
-# Checks cost nothing, so try a wrong answer to see what happens.
+# Checks cost nothing, so try a wrong answer to see what happens. A check sees your answer as it was when its cell last *ran*. A dot
+# beside a cell means that you have changed it since.
 #
 # Run the next cell first. A `NameError` means that a cell above has not run, as after a restart: choose **Run ▸ Run All Above Selected Cell**.
 

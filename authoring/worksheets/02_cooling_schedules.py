@@ -67,7 +67,7 @@ check("linear_temperature", linear_temperature)
 # ## 3. The exponential factor
 # *Core, 6 minutes.*
 #
-# In exponential cooling, $T_{i+1} = C\,T_i$. On paper, derive the $C$ that leads from $T_1$ to $T_N$ in $N$ levels. Then write it here.
+# In exponential cooling, $T_{i+1} = C\,T_i$. On paper, derive the $C$ that leads from $T_1$ to $T_N$ in $N$ levels. Then write it here, unrounded.
 
 
 # %%

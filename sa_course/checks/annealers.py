@@ -177,7 +177,7 @@ def judge_extremes(cold: float, hot: float) -> None:
         hot == 0,
         "greedy",
         "No uphill move is ever accepted, however hot it is: that is greedy descent. Accept one "
-        "when a uniform draw is below exp(-rise / T). If you meant to, look for a lost minus sign.",
+        "when a uniform draw is below exp(-rise / T). If you meant to, look for a lost minus sign or bracket.",
     )
     require(
         cold == 0 and hot == 1,

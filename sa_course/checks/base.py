@@ -66,9 +66,8 @@ def forbid(condition: Any, kind: str, message: str) -> None:
 
 def as_array(value: Any, shape: tuple[int, ...], what: str = "The answer") -> Array:
     """Return `value` as floats of this shape, in which -1 stands for any length."""
-    wanted = "one number" if not shape else f"numbers in the shape {shape}".replace("-1", "n")
-    if len(shape) == 1:
-        wanted = f"a list of {shape[0]} numbers".replace("-1 ", "")
+    forms = "one number", "a list of {} numbers", "a table of {} rows and {} columns"
+    wanted = forms[len(shape)].format(*shape).replace("-1 ", "")
     complaint = f"{what} should be {wanted}, but it is {brief(value)}."
     if isinstance(value, tuple | list) and len(shape) <= 1 and 0 < math.prod(shape) < len(value):
         complaint += f" {COMMA}"
@@ -165,11 +164,11 @@ def expect(
     forbid(np.isnan(value).any(), "not a number", f"{seen} {advice}")
     advice = "It agrees to about three figures, but this needs more. Do not round it."
     forbid(close(value, expected), "rounded", f"{seen} {advice}")
-    advice = "Work it through by hand, one step at a time, and look at your brackets."
+    advice = "Work this case through by hand, and compare each step with what your code does."
     if close(value, expected, NEAR_MISS) and not call:
         advice = "It is near, though. Work it through by hand, and keep at least three figures."
     elif not call and value.ndim == 1 and (fine := np.isclose(value, expected, rtol, 0)).any():
-        advice = f"Look at {value[~fine][0]:g} first, and keep three significant figures of it."
+        advice = f"Look at {value[~fine][0]:g} first. Is it miscalculated, or rounded below three figures?"
     raise Mistake("wrong value", f"{seen} {advice}")
 
 

@@ -45,6 +45,8 @@ class Feedback:
     def _parts(self) -> tuple[str, str]:
         named = f": {self.mistake}" if self.outcome == "wrong" else ""
         offer = "" if self.passed else f'\nFor a hint, run `hint("{self.name}")`.'
+        if self.outcome in ("wrong", "crashed"):
+            offer += " After a change, run your own cell before this one."
         return f"{LOOKS[self.outcome][0]}{named}.", self.message + offer
 
     def __repr__(self) -> str:

@@ -44,7 +44,9 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         named = sharpened(mistake, answer)
         return Feedback(name, "wrong", str(named), named.kind)
     except TooLong as error:
-        advice = "Does each `while` loop change what its condition tests?"
+        advice = (
+            "Can each `while` loop end? It must change what its condition tests, and by enough."
+        )
         message = f"Your code was stopped after {SECONDS} seconds.{_line(error, answer)}\n{advice}"
         return Feedback(name, "crashed", message, "endless loop")
     except (Exception, SystemExit) as error:

@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 
 from sa_course import exponential_schedule, linear_schedule
-from sa_course.checks.base import as_array, exercise, expect, forbid, multiple_choice
+from sa_course.checks.base import (
+    as_array,
+    as_number,
+    close,
+    exercise,
+    expect,
+    forbid,
+    multiple_choice,
+    require,
+)
 
 FENCE = "N temperatures have only N - 1 steps between them."
 SHIFTED = "one level late", "The first level has had no cooling yet: count the steps from 0."
@@ -77,6 +86,11 @@ def cooling_factor(answer: Callable[..., Any]) -> str:
         ]
         call = f"cooling_factor({T1}, {TN}, {N})"
         expect(answer(T1, TN, N), (TN / T1) ** (1 / (N - 1)), usual, call=call)
+    C = as_number(answer(222, 0.1, 100_000))
+    advice = (
+        "Do not round C. A long run multiplies by it thousands of times, and it is very near 1."
+    )
+    require(close(222 * C**99_999, 0.1, 0.05), "rounded", advice)
     return "Multiplying by this C, N - 1 times, lands exactly on TN."
 
 

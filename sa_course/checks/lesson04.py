@@ -96,7 +96,9 @@ def estimate_k(answer: Callable[..., Any]) -> str:
 def k_value(answer: Any) -> str:
     k = sa_course.estimate_k(ERRORS, 222)
     scaled = 222 / k, "temperature for k", "That is 222 / k. Give k itself."
-    expect(answer, k, [scaled, *_usual_for_k(ERRORS, 222, 0.05)])
+    per_cent = "per cent for share", "Five per cent is the probability 0.05."
+    slips = [(k * math.log(p) / math.log(0.05), *per_cent) for p in (5, 0.5)]
+    expect(answer, k, [scaled, *slips, *_usual_for_k(ERRORS, 222, 0.05)])
     return "So the run really starts at T / k = 0.022, a third of the errors' spread."
 
 

@@ -73,7 +73,12 @@ def one_level(answer: Callable[..., Any]) -> str:
     points = answer(np.zeros(3), 1e12, 0.5, 7, J=lambda X: next(energies), rng=rng)
     advice = "Your list holds numbers, not points. Add each whole point: `accepted.append(Y)`."
     forbid(isinstance(points, list) and any(map(np.isscalar, points)), "numbers for points", advice)
-    made = len(as_array(points, (-1, 3), "The list of accepted points"))
+    table = as_array(points, (-1, 3), "The list of accepted points")
+    made = len(table)
+    advice = (
+        "Every accepted point is the same. Draw a new neighbour inside the loop, as a new array."
+    )
+    forbid(made > 1 and (table == table[0]).all(), "one point repeated", advice)
     forbid(made == 8 and not np.any(points[0]), "start included", "List only the accepted points.")
     forbid(
         made not in (0, 7),

@@ -116,6 +116,7 @@ def trade_cells(answer: Callable[..., Any]) -> str:
         "and add one that is not.",
     )
     changed = np.sum(maps != chosen, axis=(1, 2))
+    require(changed.any(), "nothing moves", "Your map never changes. Return the changed copy.")
     require(
         changed.all(),
         "nothing moves",

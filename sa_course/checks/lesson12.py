@@ -155,18 +155,24 @@ def cure(answer: Any) -> str:
     "    return np.median([min(___) for values in logs])",
 )
 def fair_score(answer: Callable[..., Any]) -> str:
-    logs: list[Any] = [
+    every: list[Any] = [
         [9, 4, 6, 3, 1],
         [8, 7, 5, 2],
         [40, 30, 35, 20, 0, 0],
         [6, 3.5],
         [12, 11, 10, 0.5],
     ]
-    for budget in (3, 1, 4):
+    for budget, seeds in ((3, 5), (1, 5), (4, 5), (3, 4)):
+        logs = every[:seeds]
         bests = [min(values[:budget]) for values in logs]
         usual = [
             (np.median([min(values) for values in logs]), "budget ignored", "Cut each log first."),
             (np.mean(bests), "mean for median", "One bad seed swamps a mean. Take the median."),
+            (
+                sorted(bests)[seeds // 2],
+                "no middle one",
+                "With an even number, average the middle two.",
+            ),
             (min(bests), "luckiest seed", "That is the best seed. Take the median of them all."),
             (
                 np.median([values[:budget][-1] for values in logs]),

@@ -23,6 +23,7 @@ WRONG = {
         ("counted from 0", lambda i, T1, TN, N: T1 - i * (T1 - TN) / (N - 1)),
     ],
     "cooling_factor": [
+        ("rounded", lambda T1, TN, N: round((TN / T1) ** (1 / (N - 1)), 4)),
         ("brackets missing", lambda T1, TN, N: (TN / T1) ** (1 / N - 1)),
         ("N steps", lambda T1, TN, N: (TN / T1) ** (1 / N)),
         ("upside down", lambda T1, TN, N: (T1 / TN) ** (1 / (N - 1))),

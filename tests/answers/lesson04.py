@@ -35,7 +35,11 @@ WRONG = {
         ("population deviation", lambda errors, T, p: -T * math.log(p) / np.std(errors)),
         ("probability ignored", lambda errors, T, p: estimate_k(errors, T)),
     ],
-    "k_value": [("temperature for k", 222 / 10252.82), ("population deviation", 10807.42)],
+    "k_value": [
+        ("per cent for share", -222 * math.log(5) / 0.06486533),
+        ("temperature for k", 222 / 10252.82),
+        ("population deviation", 10807.42),
+    ],
     "using_k": [("chose a", "a")],
     "temperature_for": [
         ("wrong direction", lambda rises, target: 1e12),

@@ -85,6 +85,7 @@ WRONG = {
         ("input changed", lambda X, A, rng: np.add(X, rng.uniform(-A, A, len(X)), out=X)),
     ],
     "one_level": [
+        ("one point repeated", lambda X, T, Ampli, n, *, J, rng: [X + Ampli] * n),
         ("numbers for points", lambda X, T, Ampli, n, *, J, rng: [J(X) for _ in range(n)]),
         ("start included", as_level(edited(), first=0)),
         ("loop counts", as_level(edited("count = 0", "count = 1"))),

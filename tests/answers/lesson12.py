@@ -74,6 +74,8 @@ WRONG = {
         ("wrong dip", [2000, 10, 10]),
     ],
     "fair_score": [
+        ("no middle one", lambda logs, n: sorted(min(log[:n]) for log in logs)[len(logs) // 2]),
+        ("wrong value", lambda logs, n: int(np.median([min(log[:n]) for log in logs]))),
         ("budget ignored", lambda logs, n: np.median([min(log) for log in logs])),
         ("mean for median", lambda logs, n: np.mean([min(log[:n]) for log in logs])),
         ("luckiest seed", lambda logs, n: min(min(log[:n]) for log in logs)),
