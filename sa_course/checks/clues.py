@@ -18,8 +18,10 @@ def sharpened(mistake: Mistake, answer: Any) -> Mistake:
         return mistake
     nodes = list(ast.walk(function))
     if any(map(_ends_at_once, nodes)):
-        advice = "Its `return` is inside a loop, which so ends on its first pass. Indent it less."
-        return Mistake("return inside the loop", f"Your function stops early. {advice}")
+        advice = (
+            "Your `return` is inside a loop, so the loop ends on its first pass. Indent it less."
+        )
+        return Mistake("return inside the loop", advice)
     names = {getattr(node, "id", None) or getattr(node, "attr", None) for node in nodes}
     notes = [str(mistake)]
     arguments = [argument.arg for argument in function.args.args + function.args.kwonlyargs]

@@ -11,9 +11,8 @@ from pathlib import Path
 from sa_course.checks.feedback import Feedback
 from sa_course.classroom import MATERIAL
 
-HEADING = re.compile(
-    r"(?m)^(?:# )?## (.+)\s+(?:# )?\*(Core|Optional), (\d+) minutes"
-)  # or its source
+# An exercise's heading, in a notebook or in its source.
+HEADING = re.compile(r"(?m)^(?:# )?## (.+)\s+(?:# )?\*(Core|Optional), (\d+) minutes")
 CHECK_CELL = re.compile(r'check\("(\w+)", (\w+)\)')
 CLUES_NEEDED = 3  # one whole exercise: its heading, its answer and its check
 # These magics run their code as it is, so it counts. Other magics and `!` lines do nothing.
