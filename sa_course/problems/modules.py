@@ -1,7 +1,7 @@
 """Modules of a plant-pollinator network, by Barber's modularity."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -107,6 +107,7 @@ class Modules:
 def find_modules(links: ArrayLike, *, proposals: int | None = None, rng: Seed = None) -> Modules:
     """Anneal the modules of a matrix of links, with 1,000 proposals a row by default.
 
+    A network with many modules is annealed again, with more labels, and the best run is kept.
     Counts act as weights: pass `links > 0` for presence alone. A species with no links adds
     nothing to Q, and its label means nothing.
 
@@ -116,14 +117,17 @@ def find_modules(links: ArrayLike, *, proposals: int | None = None, rng: Seed = 
     search, rng = ModuleSearch(links, LABELS), valid.generator(rng)
     shape = search.surplus.shape
     proposals = 1000 * shape[0] if proposals is None else valid.count("proposals", proposals)
+    runs = []
     while True:
-        run = anneal(search.start, search.energy, search.move, search.schedule(proposals), rng=rng)
-        used, plants = np.unique(run.best.plants, return_inverse=True)
+        last = anneal(search.start, search.energy, search.move, search.schedule(proposals), rng=rng)
+        runs.append(last)
         # Modules that are short of spare labels merge, and cannot split again.
-        roomy = 3 * len(used) <= search.most or search.most == min(shape)
-        if roomy or run.stop_reason == "interrupted":
+        roomy = 3 * len(set(last.best.plants)) <= search.most or search.most == min(shape)
+        if roomy or last.stop_reason == "interrupted":
             break
         search = ModuleSearch(links, 3 * search.most)
+    run = replace(min(runs, key=lambda run: run.best_energy), stop_reason=last.stop_reason)
+    used, plants = np.unique(run.best.plants, return_inverse=True)
     pollinators = run.best.gains[used].argmax(axis=0)
     return Modules(plants, pollinators, modularity(links, plants, pollinators), run)
 

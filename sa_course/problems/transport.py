@@ -60,7 +60,7 @@ class Transport:
 
     def start(self) -> Array:
         """A feasible plan, made with no regard to cost."""
-        return north_west(self.supply, self.demand)
+        return _staircase(self.supply.copy(), self.demand.copy())
 
     def schedule(self, proposals: int) -> Array:
         """Cool from the typical change of cost in one move to a hundredth of that."""
@@ -104,7 +104,11 @@ def _quantities(name: str, values: ArrayLike) -> Array:
 
 def north_west(supply: Any, demand: Any) -> Array:
     """Fill a plan from its top left cell, always shipping as much as possible."""
-    left, needed = _covering(supply, demand)
+    return _staircase(*_covering(supply, demand))
+
+
+def _staircase(left: Array, needed: Array) -> Array:
+    """Return the north-west plan, using up `left` and `needed`."""
     plan = np.zeros((len(left), len(needed)), dtype=np.int64)
     for i in range(len(left)):
         for j in range(len(needed)):

@@ -108,3 +108,8 @@ def test_bad_input_names_its_cause(supply, demand, costs, message):
 def test_what_would_lose_pallets_is_refused(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_the_spare_supply_may_exceed_the_limit_on_one_quantity():
+    problem = Transport([10**12] * 3, [5], [[1], [2], [3]])
+    assert problem.feasible(problem.start())

@@ -98,6 +98,20 @@ def test_there_may_be_more_modules_than_the_labels_that_a_search_begins_with():
     assert find_modules(np.eye(50), proposals=10_000, rng=0).Q == pytest.approx(1 - 1 / 50)
 
 
+def test_an_interrupt_in_a_later_round_keeps_the_round_before(monkeypatch):
+    move = ModuleSearch.move
+
+    def interrupted_with_more_labels(search, state, rng):
+        if search.most > 32:
+            raise KeyboardInterrupt
+        return move(search, state, rng)
+
+    monkeypatch.setattr(ModuleSearch, "move", interrupted_with_more_labels)
+    modules = find_modules(np.kron(np.eye(20), np.ones((2, 2))), proposals=10_000, rng=0)
+    assert modules.Q > 0.9 and modules.run.best.Q == pytest.approx(modules.Q)
+    assert "interrupted" in repr(modules)
+
+
 def test_unlinked_species_keep_their_places():
     modules = find_modules([[1, 0, 0], [0, 0, 0], [0, 1, 0]], proposals=200, rng=0)
     assert (len(modules.plants), len(modules.pollinators), modules.Q) == (3, 3, 0.5)
