@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-import ipywidgets as widgets
-
 OUTSIDE_DATA = Path(os.environ.get("SA_COURSE_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
 
@@ -29,14 +27,3 @@ def print_table(header: list[str], rows: Iterable[Iterable[object]]) -> None:
     print("\n| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
-
-
-def ends(control: widgets.Widget) -> list[object]:
-    """Return a control's extreme settings: both ends of a slider, or all of a menu."""
-    if isinstance(control, widgets.Dropdown):
-        return list(control.options)
-    if isinstance(control, widgets.SelectionSlider):
-        return [control.options[0], control.options[-1]]
-    if isinstance(control, widgets.FloatLogSlider):
-        return [10**control.min, 10**control.max]
-    return [control.min, control.max]

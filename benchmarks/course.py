@@ -8,12 +8,13 @@ from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
+import ipywidgets as widgets
 import matplotlib.pyplot as plt
 import numpy as np
 
 from authoring.execution import execute
 from authoring.notebooks import describe, sources
-from benchmarks.common import ends, print_table, seconds
+from benchmarks.common import print_table, seconds
 from sa_course.classroom.submissions import CHECK_CELL
 from sa_course.demos import catalogue
 from sa_course.demos.base import Demo
@@ -29,6 +30,17 @@ def fresh_figure() -> None:
         ax.set(xlabel="x", ylabel="y")
     figure.savefig(io.BytesIO(), format="png", bbox_inches="tight")
     plt.close(figure)
+
+
+def ends(control: widgets.Widget) -> list[object]:
+    """Return a control's extreme settings: both ends of a slider, or all of a menu."""
+    if isinstance(control, widgets.Dropdown):
+        return list(control.options)
+    if isinstance(control, widgets.SelectionSlider):
+        return [control.options[0], control.options[-1]]
+    if isinstance(control, widgets.FloatLogSlider):
+        return [10**control.min, 10**control.max]
+    return [control.min, control.max]
 
 
 def positions(control: Any, n: int) -> list[Any]:

@@ -4,7 +4,7 @@ import io
 import pytest
 from PIL import Image
 
-from benchmarks.common import ends
+from benchmarks.course import ends
 from sa_course.demos import catalogue
 from sa_course.demos.lesson05 import TuneRecuit
 

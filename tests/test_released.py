@@ -4,11 +4,11 @@ import ast
 from importlib import import_module
 from pathlib import Path
 
-import nbformat
 import pytest
 
 from authoring.notebooks import sources
 from sa_course.classroom.submissions import worksheets
+from tests.test_notebooks import code
 
 LINES = Path(__file__).with_name("released.txt").read_text(encoding="utf-8").splitlines()
 RELEASED = {place: names.split() for place, names in (line.split(": ") for line in LINES)}
@@ -28,8 +28,7 @@ def test_a_saved_worksheet_is_marked_by_the_same_checks_and_variables(sheet):
 
 @pytest.mark.parametrize("path", sources(), ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_all_that_a_notebook_imports_is_listed(path):
-    code = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-    for node in ast.walk(ast.parse("\n".join(code))):
+    for node in ast.walk(ast.parse("\n".join(code(path).values()))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("sa_course"):
             for name in (alias.name for alias in node.names):
                 listed = (

@@ -6,7 +6,6 @@ import math
 import re
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pytest
 
@@ -14,6 +13,7 @@ from authoring import ROOT
 from sa_course import Proposal, check
 from sa_course.classroom.submissions import CHECK_CELL
 from tests.test_checks import RIGHT
+from tests.test_notebooks import code
 
 plt.switch_backend("agg")
 ANSWERS = dict(RIGHT)
@@ -66,23 +66,19 @@ def test_a_column_of_numbers_is_a_list():
     assert not check("falling_error", np.ones((3, 2)))
 
 
-def code(path):
-    return [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
-
-
 def runs_an_answer(text):
     return re.search(r"(?m)^if .*\bcheck\b", text)
 
 
 FOLLOWED_UP = [
-    p for p in sorted(ROOT.glob("solutions/*.ipynb")) if any(map(runs_an_answer, code(p)))
+    p for p in sorted(ROOT.glob("solutions/*.ipynb")) if any(map(runs_an_answer, code(p).values()))
 ]
 
 
 @pytest.mark.parametrize("path", FOLLOWED_UP, ids=lambda path: path.name[:2])
 def test_a_cell_that_runs_an_answer_takes_every_form_that_its_check_takes(path, capsys):
     names, slipped = {"display": print}, {}
-    for text in code(path):
+    for text in code(path).values():
         if call := CHECK_CELL.fullmatch(text):
             if callable(answer := names[call[2]]):
                 slipped[call[2]] = reshaping(answer)

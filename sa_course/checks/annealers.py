@@ -75,8 +75,9 @@ def trial(
             f"Asked for {per_level * levels} proposals, your code was still going after {calls} "
             "calls of J. Count every proposal, downhill or uphill, accepted or not, and every level.",
         )
-        forbid(np.ndim(X) == 2, "list for point", LIST_FOR_POINT)
-        point = tuple(np.asarray(X, dtype=float).tolist())
+        given = np.asarray(X, dtype=float)
+        forbid(given.ndim == 2, "list for point", LIST_FOR_POINT)
+        point = tuple(given.tolist())
         if point not in energies:
             as_array(X, (len(START),), "The point that you give to J")
             energies[point] = script(len(energies), point)
