@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from sa_course.plots.style import BLACK
+from sa_course.plots.style import BLACK, plain
 
 
 def curve(
@@ -32,10 +32,6 @@ def landscape(
     levels = np.unique(np.quantile(z, np.linspace(0, 1, 13) ** 1.5))
     shades = [str(grey) for grey in np.linspace(0.45, 0.98, len(levels) - 1)]
     filled = ax.contourf(x, y, z, levels, colors=shades)
-    ax.figure.colorbar(filled, ax=ax, label=label, format=_plain, pad=0.02)
+    bar = ax.figure.colorbar(filled, ax=ax, format=lambda level, _: plain(level, 2), pad=0.02)
+    bar.ax.set_title(label, size=11)  # on its side, a lone letter is hard to read
     ax.set(xlabel="x", ylabel="y", xlim=xlim, ylim=ylim)
-
-
-def _plain(level: float, position: int) -> str:
-    """Two figures, written out: 6,100 and 0.042."""
-    return f"{float(f'{level:.2g}'):,g}".replace("-", "−")

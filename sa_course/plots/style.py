@@ -5,14 +5,37 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = (
     "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9",
 )  # fmt: skip
 GREY, BLACK = "#999999", "#222222"
-FIGURE: dict[str, Any] = {"dpi": 110, "facecolor": "white", "layout": "constrained"}
 WIDTH, HEIGHT = 9.0, 3.6  # inches: a small figure, enlarged, has text that reads on a projector
+
+
+def plain(number: float, figures: int = 15) -> str:
+    """Write a number out, to so many figures: 6,100 and 0.042."""
+    return f"{float(f'{number:.{figures}g}') + 0:,.15g}".replace("-", "−")
+
+
+class _Layout(ConstrainedLayoutEngine):
+    """Writes ticks as 20,000 and 0.01 where that is short. Only by now are the scales settled."""
+
+    def execute(self, fig: Figure) -> Any:
+        for ax, axis in ((a, each) for a in fig.axes for each in (a.xaxis, a.yaxis)):
+            low, high = sorted(axis.get_view_interval())
+            size, linear = max(-low, high), axis.get_scale() == "linear"
+            short = size < 1e9 and (size >= 1e4 if linear else not 0 < low < 1e-5 and size > 1e-4)
+            if short and axis.isDefault_majfmt and not axis.have_units():  # dates have units
+                axis.set_major_formatter(lambda tick, _: plain(tick))
+            if axis is ax.xaxis and linear and axis.isDefault_majloc and not 1e-3 < size < 1e5:
+                ax.locator_params("x", nbins=3 if size < 1e6 else 2)  # room for long ones
+        return super().execute(fig)
+
+
+FIGURE: dict[str, Any] = {"dpi": 110, "facecolor": "white", "layout": _Layout()}
 
 
 def panels(n: int = 1, height: float = HEIGHT, width: float | None = None) -> Any:
@@ -30,6 +53,7 @@ def add_panels(figure: Figure, widths: Sequence[float]) -> list[Axes]:
     for ax in axes:
         ax.set_prop_cycle(color=COLOURS)
         ax.spines[["top", "right"]].set_visible(False)
+        ax.ticklabel_format(useOffset=False)
         ax.xaxis.label.set_fontsize(11)
         ax.yaxis.label.set_fontsize(11)
     return axes
