@@ -40,7 +40,7 @@ def traces(axes: Sequence[Axes], run: Run) -> None:
     shares = [100 * window.sum() / max(len(window), 1) for window in windows]
     ends = run.stride * np.cumsum([len(window) for window in windows])
     trace(axes[2], shares, "Accepted (%)", steps=ends, color=GREEN, marker=".")
-    axes[2].set_ylim(-3, 103)
+    axes[2].set(xlim=axes[0].get_xlim(), ylim=(-3, 103))
 
 
 def compare(axes: Sequence[Axes], runs: Sequence[Run], results: ArrayLike) -> None:
@@ -55,7 +55,8 @@ def compare(axes: Sequence[Axes], runs: Sequence[Run], results: ArrayLike) -> No
         axes[1].axhline(np.median(values), color=RED, linestyle="--", label="median")
         legend(axes[1])
     axes[1].set(xlabel="Run", ylabel="Best energy")
-    axes[1].locator_params("x", integer=True)
+    axes[1].locator_params("x", integer=True, min_n_ticks=1)
+    _fit_scale(axes[1], values)
 
 
 def _numbers(run: Run) -> Array:
@@ -66,7 +67,9 @@ def _numbers(run: Run) -> Array:
 def _fit_scale(ax: Axes, values: Array) -> None:
     """Make the y axis logarithmic if the large values would flatten the small ones."""
     sizes = np.abs(values[(values != 0) & np.isfinite(values)])
-    if len(values) and 0 < 30 * values.min() < values.max():
+    if len(values) and values.min() == values.max():
+        ax.set_yticks(values[:1])  # any other tick would suggest a spread
+    elif len(values) and 0 < 30 * values.min() < values.max():
         ax.set_yscale("log")
     elif len(sizes) and sizes.max() > 1e4 * (small := float(np.median(sizes))):
         ax.set_yscale("symlog", linthresh=10 ** np.ceil(np.log10(small)), linscale=3)
