@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
@@ -14,19 +15,23 @@ from sa_course.plots.style import BLUE, ORANGE
 from sa_course.tours import permutation
 
 FEW = 80  # up to so many cities are named
-SIDES = (
-    (0, 1, "center", "bottom"),
-    (0, -1, "center", "top"),
-    (1, 0, "left", "center"),
-    (-1, 0, "right", "center"),
-)
 
 
 def route(ax: Axes, cities: Any, path: ArrayLike, **style: Any) -> None:
     """Draw a closed tour's legs alone."""
-    order = np.asarray(path)
-    x, y = points_of(cities)[np.append(order, order[0])].T
-    ax.plot(x, y, **{"color": BLUE, "linewidth": 1.5 if len(x) < 300 else 0.8} | style)
+    _legs(ax, cities, np.append(path, np.asarray(path)[0]), **style)
+
+
+def _legs(ax: Axes, cities: Any, stops: Any, **style: Any) -> Any:
+    """Draw the legs and return their vectors. One that goes round the back of the globe is cut."""
+    x, y = (points := points_of(cities)[stops]).T
+    onward = np.unwrap(x, period=360) if getattr(cities, "on_globe", False) else x
+    style = {"color": BLUE, "linewidth": 1.5 if len(x) < 300 else 0.8} | style
+    for turn in np.unique(np.round(x - onward)):
+        ax.add_artist(Line2D(onward + turn, y, **style))  # unlike plot, this leaves the limits
+    ax.update_datalim(points)
+    ax.autoscale_view()
+    return np.diff([onward, y]).T
 
 
 def tour(ax: Axes, cities: Any, path: ArrayLike, title: str = "") -> None:
@@ -44,14 +49,11 @@ def itinerary(ax: Axes, found: Any) -> None:
         cities = np.column_stack((np.sin(angles), np.cos(angles)))
         ax.set_axis_off()
     city_map(ax, cities)
-    points = points_of(cities)[found.stops]
-    ax.plot(*points.T, color=BLUE, linewidth=1.5 if n < 300 else 0.8)
+    points, legs = points_of(cities)[found.stops], _legs(ax, cities, found.stops)
     ax.plot(*points[0], "*", color=ORANGE, markersize=20, mec="black", mew=0.6, zorder=4)
     arrow = {"arrowstyle": "-|>", "color": BLUE, "mutation_scale": 16, "shrinkA": 0, "shrinkB": 0}
-    lengths = np.hypot(*np.diff(points, axis=0).T)
-    for leg in np.argsort(-lengths)[: min(20, 1 + n // 3)]:  # the longest have room for an arrow
-        a, b = points[leg : leg + 2]
-        ax.annotate("", a + 0.6 * (b - a), a + 0.59 * (b - a), arrowprops=arrow)
+    for i in np.argsort(-np.hypot(*legs.T))[: min(20, 1 + n // 3)]:  # the longest have room
+        ax.annotate("", points[i] + 0.6 * legs[i], points[i] + 0.59 * legs[i], arrowprops=arrow)
     ax.set_title(f"{found}\nfrom {found.names[0]} (★)", parse_math=False)
     ax.margins(0.08)
     if n <= FEW:
@@ -59,17 +61,18 @@ def itinerary(ax: Axes, found: Any) -> None:
 
 
 def _write_names(ax: Axes, points: Any, names: list[str]) -> None:
-    """Write each name on the first side of its city where it covers no other name, if any."""
+    """Write each name on the first side of its city where it fits and covers no other, if any."""
     ax.figure.draw_without_rendering()  # type: ignore[union-attr]
     taken = [Bbox([dot - 2, dot + 2]) for dot in ax.transData.transform(points)]
-    halo = [withStroke(linewidth=2.5, foreground="white")]
+    taken[0] = taken[0].padded(10)  # the star
+    size, halo = 10 if len(names) <= 25 else 8, [withStroke(linewidth=2.5, foreground="white")]
     for point, name in zip(points, names, strict=False):
-        for gap, (x, y, ha, va) in itertools.product((5, 11), SIDES):
-            text = ax.annotate(
-                name, point, (gap * x, gap * y), textcoords="offset points", ha=ha, va=va
-            )
-            text.set(size=8, parse_math=False, path_effects=halo, in_layout=False, zorder=5)
-            if not (box := text.get_window_extent()).count_overlaps(taken):
+        for gap, (x, y) in itertools.product((5, 11), [(0, 1), (0, -1), (1, 0), (-1, 0)]):
+            text = ax.annotate(name, point, (gap * x, gap * y), textcoords="offset points")
+            text.set(ha=("center", "left", "right")[x], va=("center", "bottom", "top")[y])
+            text.set(size=size, parse_math=False, path_effects=halo, in_layout=False, zorder=5)
+            box = text.get_window_extent()
+            if ax.bbox.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
                 taken.append(box.padded(2))
                 break
             text.remove()

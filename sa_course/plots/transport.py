@@ -26,8 +26,7 @@ def _places(depots: Array, clients: Array) -> tuple[Array, Array, float]:
 def depot_map(ax: Axes, depots: Array, clients: Array) -> None:
     """Draw depots as lettered squares and clients as numbered discs, on a square map."""
     depots, clients, side = _places(depots, clients)
-    every = np.vstack([depots, clients])
-    named = len(every) <= MOST_NAMED
+    named = len(every := np.vstack([depots, clients])) <= MOST_NAMED
     letters = [chr(ord("A") + i % 26) * (1 + i // 26) for i in range(len(depots))]
     kinds = (depots, letters, "s", ORANGE), (clients, range(len(clients)), "o", "white")
     for points, names, marker, colour in kinds:
@@ -48,10 +47,8 @@ def flows(ax: Axes, depots: Array, clients: Array, plan: ArrayLike) -> None:
     t = np.linspace(0, 1, 60)[:, None]
     arcs = start + t * gap + 0.4 * t * (1 - t) * gap[..., ::-1] * [-1, 1]
     if len(every := np.vstack([depots, clients])) <= MOST_NAMED:
-        arcs[(np.linalg.norm(arcs[..., None, :] - every, axis=3) < 0.03 * side).any(axis=2)] = (
-            np.nan
-        )
-    widths = 0.5 + 6 * amounts[i, j] / amounts.sum(axis=0).max()
+        arcs[np.linalg.norm(arcs[..., None, :] - every, axis=3).min(axis=2) < 0.03 * side] = np.nan
+    widths = 1 + 5.5 * amounts[i, j] / amounts.sum(axis=0).max()
     ax.add_collection(LineCollection(arcs, linewidths=widths, color=BLUE, alpha=0.7), autolim=False)
 
 
