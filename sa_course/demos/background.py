@@ -19,6 +19,10 @@ from sa_course.demos.controls import Controls
 from sa_course.demos.easel import Easel, easel_of
 
 PAUSE = 1.0  # seconds between pictures
+TRIAL, PATIENCE = (
+    2000,
+    0.5,
+)  # the proposals of the opening picture, and the seconds to wait for them
 WITHOUT_THREADS = 3.0  # the seconds for which a run may hold up its cell, as in a browser
 
 
@@ -55,15 +59,20 @@ class Background(Demo):
         **options: Any,
     ) -> None:
         problem = copy.deepcopy(state), energy, move, temperatures
-        # A run of one proposal reports most bad arguments here, in the student's own cell.
-        self.run = anneal(*problem, **copy.deepcopy(options), callback=lambda run: True)
+        limit = time.monotonic() + PATIENCE
+
+        def enough(run: Run) -> bool:
+            return run.proposals >= TRIAL or time.monotonic() > limit
+
+        # A brief trial reports most mistakes in the student's own cell, and is the opening picture.
+        self.run = anneal(*problem, **copy.deepcopy(options), callback=enough)
         self._schedule = None if temperatures is None else valid.schedule(temperatures)
         if self._schedule is not None and not self._schedule.size:
             raise ValueError("temperatures must hold at least one temperature.")
         self._total = options.get("steps") if self._schedule is None else len(self._schedule)
         self._failure: Exception | None = None
         self._status = "Running"
-        self._next_picture, self._deadline = 0.0, math.inf
+        self._next_picture, self._deadline = time.monotonic() + PAUSE, math.inf
 
         for thread in threading.enumerate():
             if isinstance(thread, _Worker) and thread.name == name:
@@ -113,7 +122,7 @@ class Background(Demo):
         return easel_of(self._worker.name, self.height)  # runs of two names draw at once
 
     def _redraw(self) -> None:
-        self._easel().backdrop_for = None  # the energy axis must follow the run
+        self._easel().backdrop_for = None  # the energy panel must follow the run
         self._refresh()
 
     def _say(self, text: str) -> None:
@@ -134,7 +143,6 @@ class Background(Demo):
             plots.trace(right, self._schedule, "Temperature", color=plots.RED)
         right.update_datalim([(0, 0), (self._total or 1, 0)])
         right.autoscale_view()
-        left.set_xlim(right.get_xlim())
 
     def draw(self, left: Axes, right: Axes) -> str:
         run, total = self.run, f" of {self._total:,.0f}" if self._total else ""
@@ -143,5 +151,5 @@ class Background(Demo):
         return f"{self._status}: {run.proposals:,}{total} proposals. Best energy {run.best_energy:.6g}."
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """What a notebook saves is the opening picture, which does not depend on the clock."""
+        """What a notebook saves is the opening picture, which is the same each time."""
         return self._opening

@@ -1,3 +1,4 @@
+import re
 import threading
 
 import numpy as np
@@ -51,13 +52,14 @@ def test_the_chain_and_the_hessian_agree_with_the_integral_and_widen_as_root_T()
     assert demo.set(T=4).result[:, 1].std() == pytest.approx(2 * exact, rel=0.15)
 
 
-def test_a_background_run_gives_what_anneal_gives_and_saves_its_opening_picture():
+def test_a_background_run_gives_what_anneal_gives_and_saves_its_opening_picture(monkeypatch):
+    monkeypatch.setattr("sa_course.demos.background.PATIENCE", 60)
     problem = 9.2, bumpy, step, exponential_schedule(10, 0.02, 3000)
     job = Background(*problem, rng=1)
     job._worker.join()
     assert job.stop().best == anneal(*problem, rng=1).best
     assert job.caption.startswith("Finished: 3,000 of 3,000")
-    assert "Running: 1 of 3,000" in job._repr_mimebundle_()["text/plain"]
+    assert re.search(r"Running: 2,\d+ of 3,000", job._repr_mimebundle_()["text/plain"])
 
 
 def test_a_run_replaces_the_one_of_its_name_only():
@@ -73,7 +75,9 @@ def test_a_run_replaces_the_one_of_its_name_only():
 
 
 def test_a_failure_in_the_background_is_shown_and_raised():
-    job = Background(0, float, lambda x, rng: x - 1 + 0 / (x + 5), [1] * 10)
+    with pytest.raises(ZeroDivisionError):  # an early one stops the cell itself
+        Background(0, float, lambda x, rng: x - 1 + 0 / (x + 5), [1] * 10)
+    job = Background(0, float, lambda x, rng: x - 1 + 0 / (x + 5000), [1] * 10_000)
     job._worker.join()
     with pytest.raises(ZeroDivisionError):
         job.stop()
