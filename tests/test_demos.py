@@ -1,6 +1,7 @@
 import gc
 import io
 
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from PIL import Image
@@ -8,7 +9,10 @@ from PIL import Image
 from sa_course.demos import catalogue
 from sa_course.demos.background import Background
 from sa_course.demos.controls import ends
+from sa_course.demos.lesson04 import SpreadOfK
 from sa_course.demos.lesson05 import TuneRecuit
+from sa_course.demos.lesson10 import Recovery
+from sa_course.demos.lesson12 import Posterior
 
 DEMOS = [demo for demos in catalogue().values() for demo in demos]
 
@@ -28,6 +32,23 @@ def test_every_control_changes_the_picture_from_end_to_end(kind):
             pictures.add(bytes(demo.picture.value))
         assert len(pictures) > 1, name
         control.value = start
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [(SpreadOfK, {"M": 2, "p": 0.01}), (Recovery, {"sigma": 80}), (Posterior, {"T": 9})],
+)
+def test_the_widest_cloud_of_dots_fits_its_panel(kind, settings):
+    demo, clouds = kind().set(**settings), []
+
+    def look(*axes):
+        demo._painter(demo.draw)(*axes)
+        clouds.append(axes[0].lines[0].get_xydata())
+        return ""
+
+    demo._easel().frame(look)
+    low, high = demo._easel().figure.axes[0].viewLim.get_points()
+    assert np.all((low <= clouds[0]) & (clouds[0] <= high))
 
 
 def test_a_frame_leaves_nothing_behind():

@@ -28,7 +28,8 @@ class SeedLikelihood(Demo):
         }
 
     def backdrop(self, ax: Axes) -> None:
-        plots.label(ax, "Predation rate θ", "Likelihood ÷ its peak", xlim=(0, 0.5), ylim=(0, 1.05))
+        plots.label(ax, "Predation rate θ", "Likelihood ÷ its peak")
+        ax.set(xlim=(-0.005, 0.5), ylim=(0, 1.05))  # a peak at 0 must clear the axis
 
     def draw(self, ax: Axes, sown: int, share: float) -> str:
         eaten = round(sown * share / 100)
@@ -59,6 +60,7 @@ class HillClimber(Demo):
 
     def backdrop(self, ax: Axes) -> None:
         plots.curve(ax, hills, 0, 1.85, "Height")
+        ax.set_xlim(-0.03, 1.88)  # room for the markers
         start = {"marker": "o", "color": plots.BLUE, "linestyle": ""}
         plots.legend(ax, {"start": start, "end": start | {"marker": "^", "color": plots.RED}})
 
@@ -69,8 +71,8 @@ class HillClimber(Demo):
         end = anneal(start, lambda x: -hills(x), shuffle, np.zeros(200), rng=0).best
         way = np.linspace(start, end, 50)
         ax.plot(way, hills(way), color=plots.BLUE, linewidth=4)
-        ax.plot(start, hills(way[0]), "o", color=plots.BLUE, markersize=10, clip_on=False)
-        ax.plot(end, hills(end), "^", color=plots.RED, markersize=12, clip_on=False)
+        ax.plot(start, hills(way[0]), "o", color=plots.BLUE, markersize=10)
+        ax.plot(end, hills(end), "^", color=plots.RED, markersize=12)
         top = hills(np.linspace(0, 1.85, 2000)).max()
         return (
             f"It stops at x = {end:.2f}, at a height of {hills(end):.2f}. The highest is {top:.2f}."
@@ -101,7 +103,7 @@ class GridSearch(Demo):
         # Nearly all of h is far below its peaks, and would be white on an even scale.
         look = {"norm": PowerNorm(0.35, 0, 300), "origin": "lower", "extent": (-3, 3, -3, 3)}
         picture = left.imshow(h(side, side[:, None]), "Greys", **look)
-        left.figure.colorbar(picture, label="h", ticks=[0, 3, 30, 100, 300])
+        left.figure.colorbar(picture, ticks=[0, 3, 30, 100, 300]).ax.set_title("h", size=11)
         plots.label(left, "x", "y", xlim=(-3.3, 3.3), ylim=(-3.3, 3.3))
         right.plot(self.sizes, [peak[2] for peak in result.values()], color=plots.GREY)
         right.axhline(H_MAXIMUM, color=plots.BLACK, linestyle="--", label="true maximum")
@@ -111,7 +113,7 @@ class GridSearch(Demo):
     def draw(self, left: Axes, right: Axes, result: dict[int, Array], n: int) -> str:
         x, y, height = result[n]
         points = np.reshape(np.meshgrid(*[np.linspace(-3, 3, n)] * 2), (2, -1))
-        left.plot(*points, "." if n < 40 else ",", color=plots.BLUE, markersize=2)
+        left.plot(*points, "." if n < 40 else ",", color=plots.BLUE, markersize=min(9, 80 / n))
         left.plot(x, y, "*", color=plots.RED, markersize=16)
         right.plot(n, height, "*", color=plots.RED, markersize=16)
         return f"{n * n:,} evaluations find h = {height:.1f}, at ({x:.2f}, {y:.2f})."

@@ -62,7 +62,7 @@ class TwoSchedules(Demo):
         }
 
     def backdrop(self, stairs: Axes, bars: Axes) -> None:
-        plots.label(stairs, "Share of the run (%)", "Temperature", xlim=(0, 100), ylim=(0, 105))
+        plots.label(stairs, "Share of the run (%)", "Temperature", xlim=(0, 100), ylim=(-3, 105))
         plots.legend(stairs, self.styles | {"midway": {"color": plots.GREY, "ls": ":"}})
         plots.label(bars, "Schedule", "Time above midway (%)", xlim=(-0.6, 1.6), ylim=(0, 100))
         bars.set_xticks([0, 1], list(self.styles))

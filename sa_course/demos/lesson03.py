@@ -25,8 +25,8 @@ class Acceptance(Demo):
 
     def backdrop(self, left: Axes, right: Axes) -> None:
         chance = {"ylabel": "Probability of acceptance", "ylim": (-0.04, 1.04)}
-        left.set(xlabel="Rise ΔE, at this T", xlim=(-2.2, 10.2), **chance)
-        right.set(xlabel="Temperature, for this ΔE", xscale="log", xlim=(0.009, 110), **chance)
+        left.set(xlabel="Rise ΔE, at this T", xlim=(-2.5, 10.5), **chance)
+        right.set(xlabel="Temperature, for this ΔE", xscale="log", xlim=(0.007, 140), **chance)
 
     def draw(self, left: Axes, right: Axes, delta: float, T: float, k: float) -> str:
         rises, temperatures = np.linspace(-2, 10, 601), np.geomspace(0.01, 100, 200)
@@ -39,7 +39,8 @@ class Acceptance(Demo):
         right.plot(T, p, "o", color=plots.RED, markersize=10)
         if delta <= 0:
             return "This is not uphill, so it is always accepted."
-        return f"k ΔE / T = {k * delta / T:.3g}, so the probability is {p:.3g}."
+        chance = plots.plain(float(p), 3) if p >= 1e-4 else "below 0.0001"
+        return f"k ΔE / T = {plots.plain(k * delta / T, 3)}, so the probability is {chance}."
 
 
 def short_step(x: float, rng: np.random.Generator) -> float:

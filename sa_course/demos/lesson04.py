@@ -39,16 +39,16 @@ class SpreadOfK(Demo):
         }
 
     def backdrop(self, ax: Axes) -> None:
-        plots.label(
-            ax, "Estimate of k", "Experiment number", xscale="log", xlim=(1, 1e5), ylim=(-3, 203)
-        )
+        ax.set(xscale="log", xlim=(1, 1e6), ylim=(-3, 203))
+        plots.label(ax, "Estimate of k", "Experiment number")
+        plots.legend(ax, {"median": {"color": plots.RED, "linestyle": "--"}})
 
     def draw(self, ax: Axes, result: dict[int, Array], M: int, p: float) -> str:
         estimates = -np.log(p) * result[M]
         low, median, high = np.percentile(estimates, [5, 50, 95])
         ax.plot(estimates, np.arange(1, 201), ".", color=plots.BLUE)
         ax.axvline(median, color=plots.RED, linestyle="--")
-        low, median, high = (f"{float(f'{k:.3g}'):,g}" for k in (low, median, high))
+        low, median, high = (plots.plain(k, 3) for k in (low, median, high))
         return f"The median k is {median}, and nine estimates in ten lie from {low} to {high}."
 
 
@@ -77,8 +77,8 @@ class ChangeOfUnit(Demo):
             (kept, renewed), ("kept", "estimated again"), result, strict=True
         ):
             for run in runs:
-                plots.trace(ax, run.energies / factor, "Energy, in the old unit", linewidth=0.5)
-            ax.set(ylim=(-3, 25), title=f"k {name}: {k:.3g}")
+                plots.trace(ax, run.energies / factor, "Energy, in the old unit", linewidth=0.8)
+            ax.set(ylim=(-3, 25), title=f"k {name}: {plots.plain(k, 3)}")
 
     def draw(self, kept: Axes, renewed: Axes, result: list) -> str:
         old, new = (sum(abs(run.last) < 0.5 for run in runs) for _, runs in result)

@@ -111,7 +111,7 @@ class StepThrough(Demo):
         code.axhspan(line - 0.45, line + 0.45, color=plots.ORANGE, alpha=0.3, linewidth=0)
         code.text(1, 8, f"T = {T:.3g}", ha="right", va="center", color=plots.RED, fontsize=13)
         ground.plot(*np.transpose([m.X for m in result[: step + 1]]), color=plots.BLUE, lw=1)
-        ground.plot(*Xopt, **BEST)
+        ground.plot(*Xopt, **BEST | {"markersize": 26})  # it must show from under X
         if Y is not None:
             ground.plot(*Y, **PROPOSED)
         ground.plot(*X, **CURRENT)

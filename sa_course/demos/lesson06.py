@@ -72,7 +72,6 @@ class Band(Demo):
         right.plot(widths, 100 * (1 - band_optimum(widths)), "--", color=plots.RED, label="bias")
         right.axvline(eps, color=plots.GREY)
         plots.label(right, "Tolerance, ε", "Per cent", xscale="log", ylim=(0, 102))
-        right.xaxis.set_major_formatter("{x:g}")
         right.minorticks_off()
         plots.legend(right)
 

@@ -23,7 +23,6 @@ def show_double_bridge() -> None:
     _draw_own_legs(left, ring, before, after, plots.RED, "A B C D: four legs are cut")
     _draw_own_legs(right, ring, after, before, plots.GREEN, "A D C B: two bridges")
     for ax in (left, right):
-        ax.set_axis_off()
         for name, stretch in zip("ABCD", (A, B, C, D), strict=True):
             ax.text(*0.8 * ring[stretch].mean(axis=0), name, ha="center", va="center", size=13)
 
@@ -33,8 +32,8 @@ def show_best_of_both(points: Array, one: Array, other: Array) -> None:
     both = combine(survey(Cities(points), np.random.default_rng(0))[0], one, other)
     left, middle, right = plots.panels(3, height=3.3)
     _draw_own_legs(left, points, one, other, plots.RED, f"One: {Energy(one, points):.3f}")
-    _draw_own_legs(middle, points, other, one, plots.GREEN, f"Other: {Energy(other, points):.3f}")
-    for rival, colour in ((other, plots.RED), (one, plots.GREEN)):
+    _draw_own_legs(middle, points, other, one, plots.BLUE, f"Other: {Energy(other, points):.3f}")
+    for rival, colour in ((other, plots.RED), (one, plots.BLUE)):
         _draw_own_legs(right, points, both, rival, colour, f"Combined: {Energy(both, points):.3f}")
 
 
@@ -46,7 +45,8 @@ def _draw_own_legs(
     legs = [set(map(frozenset, zip(p, np.roll(p, 1), strict=True))) for p in (path, other)]
     for leg in legs[0] - legs[1]:
         ax.plot(*points[sorted(leg)].T, color=colour, linewidth=2.5, zorder=3)
-    ax.set(title=title, aspect="equal", xticks=[], yticks=[])
+    ax.set(title=title, aspect="equal")
+    ax.set_axis_off()
 
 
 class Effort(Demo):

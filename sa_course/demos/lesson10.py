@@ -30,7 +30,8 @@ STUDIES = 20
 
 def _scatter(ax: Axes, trees: Trees, colour: str = plots.BLACK) -> None:
     ax.plot(trees.light, trees.growth, "o", color=colour, markersize=3)
-    plots.label(ax, *trees.labels, xlim=(-2, 102), ylim=(-60, 330))
+    ylim = min(-60, trees.growth.min() - 10), max(330, trees.growth.max() + 10)
+    plots.label(ax, *trees.labels, xlim=(-2, 102), ylim=ylim)
 
 
 class FitByHand(Demo):
@@ -104,8 +105,9 @@ class ClimbTheRidge(Demo):
     def backdrop(self, left: Axes, right: Axes) -> None:
         a, s = np.meshgrid(*(np.linspace(low, high, 90) for low, high in self.limits))
         depth = self.shortfall(a[..., None], s[..., None])
-        left.clabel(left.contour(a, s, depth, [2, 10, 30, 60, 100], colors="grey", linewidths=1))
-        left.plot(self.fit.a, self.fit.s, "*", color=plots.RED, markersize=12)
+        contours = left.contour(a, s, depth, [2, 10, 30, 60, 100], colors="grey", linewidths=1)
+        left.clabel(contours, contours.levels[1:])  # the star leaves no room for the first
+        left.plot(self.fit.a, self.fit.s, "*", color=plots.RED, markersize=20)
         plots.label(left, "Ceiling, a", "Slope, s", title="Log-likelihood below the peak")
         _scatter(right, self.fit.data)
 

@@ -24,7 +24,7 @@ def region_maps(region: Region) -> None:
         for s, (ax, nests) in enumerate(zip(others, region.habitat, strict=True))
     ]:
         image = ax.imshow(values, cmap=colours, vmin=0)
-        ax.figure.colorbar(image, ax=ax, location="bottom", label=name, aspect=12)
+        ax.figure.colorbar(image, ax=ax, location="bottom", label=name, aspect=10, shrink=0.8)
         ax.set(xticks=[], yticks=[])
 
 
@@ -50,7 +50,8 @@ def reserve_map(ax: Axes, region: Region, chosen: Array, title: str = "") -> Non
 
 def _matrix_axes(ax: Axes, links: Array) -> None:
     ax.set(xlabel="Pollinators", ylabel="Plants", xticks=[], yticks=[], aspect="equal")
-    ax.set(xlim=(0, links.shape[1]), ylim=(len(links), 0))
+    gap = len(links) / 100  # or a demo's cells would paint over the frame
+    ax.set(xlim=(-gap, links.shape[1] + gap), ylim=(len(links) + gap, -gap))
     ax.spines[:].set_visible(True)
 
 

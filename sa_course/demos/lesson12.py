@@ -81,14 +81,16 @@ class Posterior(Demo):
 
     def backdrop(self, left: Axes, right: Axes, result: Array) -> None:
         left.plot(*result.T[::-1], ".", markersize=3, alpha=0.3)
-        limits = 0.08, 0.24
-        plots.label(left, "λ (per hour)", "A (µg/L)", xlim=limits, ylim=(550, 1100))
-        right.hist(result[:, 1], np.linspace(*limits, 80), density=True)
-        plots.label(right, "λ (per hour)", "Density", xlim=limits)
+        limits, ticks = (0.07, 0.27), [0.1, 0.15, 0.2, 0.25]
+        plots.label(left, "λ (per hour)", "A (µg/L)", xlim=limits, xticks=ticks, ylim=(550, 1250))
+        middle = np.percentile(result[:, 1], [2.5, 97.5])
+        right.axvspan(*middle, color=plots.ORANGE, alpha=0.3, linewidth=0, label="95% of the walk")
+        right.hist(result[:, 1], np.linspace(*limits, 100), density=True)
+        plots.label(right, "λ (per hour)", "Density", xlim=limits, xticks=ticks)
+        plots.legend(right)
 
     def draw(self, left: Axes, right: Axes, result: Array) -> str:
         low, high = np.percentile(result[:, 1], [2.5, 97.5])
-        right.axvspan(low, high, color=plots.ORANGE, alpha=0.25)
         return (
             f"95% of the walk has λ between {low:.3f} and {high:.3f}, a width of {high - low:.3f}."
         )

@@ -128,12 +128,13 @@ class TwoRooms(Demo):
         for room, x in enumerate((-1.25, 1.25)):
             left.text(x, 1.25, f"Room {room}", ha="center", fontsize=12)
         plots.label(right, "Proposal", "Pairs parted", xlim=(-60, 2060), ylim=(10, 32))
+        right.set_yticks(range(10, 31, 5))
 
     def draw(self, left: Axes, right: Axes, result: Film, frame: int) -> str:
         x, angles = result.states[frame], 2 * np.pi * np.arange(self.pupils) / self.pupils
         seats = np.column_stack([2.5 * x - 1.25 + np.cos(angles), np.sin(angles)])
         parted = self.parted(x)
-        for pairs, colour, width in ((parted, plots.GREY, 0.5), (~parted, plots.RED, 2.5)):
+        for pairs, colour, width in ((parted, plots.GREY, 0.9), (~parted, plots.RED, 2.5)):
             left.add_collection(LineCollection(seats[self.pairs[pairs]], colors=colour, lw=width))
         left.plot(*seats.T, "o", color=plots.BLUE, markersize=9)
         right.plot(-result.run.energies[: result.steps[frame]], color=plots.GREY, linewidth=1)
@@ -170,7 +171,7 @@ class PenaltyWeight(Demo):
             "No slot": (plots.ORANGE, "|"),
         }
         plots.legend(left, {k: {"color": c, "marker": m, "ls": ""} for k, (c, m) in styles.items()})
-        right.set(xscale="log", xlim=(0.4, 125), ylim=(-1, 20))
+        right.set(xscale="log", xlim=(0.4, 125), ylim=(-1, 20), yticks=range(0, 21, 5))
         right.set_xticks(ticks := (0.5, 1, 2, 4, 6, 12, 30, 100), map(str, ticks))
         right.minorticks_off()
         plots.label(right, "Weight", "Mean of 8 runs")
@@ -206,11 +207,11 @@ class Replicas(Demo):
     def backdrop(self, left: Axes, right: Axes, result: tuple[Array, Array, Array]) -> None:
         ladder, orders, energies = result
         paths = ladder[orders.argsort(axis=1)]
-        left.plot(paths, color=plots.GREY, linewidth=0.5)
+        left.plot(paths, color=plots.GREY, linewidth=0.8)
         left.plot(paths[:, -1], color=plots.BLUE, linewidth=2.5)
         plots.label(left, "Round", "Temperature of each replica")
         right.plot(energies[10:], np.broadcast_to(ladder, energies[10:].shape), "|",
-                   color=plots.GREEN, alpha=0.4, markersize=7)  # fmt: skip
+                   color=plots.GREEN, alpha=0.7, markersize=7)  # fmt: skip
         plots.label(right, "Energies in rounds 10 to 100", "Temperature of the rung")
 
     def draw(self, left: Axes, right: Axes, result: tuple[Array, Array, Array]) -> str:
