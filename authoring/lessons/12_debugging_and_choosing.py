@@ -453,7 +453,7 @@ print("The best tour is kept:", math.isclose(Energy(run.best, cities), run.best_
 # %%
 import numpy as np
 
-from sa_course import anneal, anneal_many, diagnose
+from sa_course import anneal, anneal_many, diagnose, plots
 
 luck = np.random.default_rng(0)
 sharing = [(a, b) for a in range(30) for b in range(a) if (a - b) % 3 and luck.random() < 0.5]
@@ -489,11 +489,16 @@ my_steps = 8000  # raise this until the median stops improving
 annealed = anneal_many(my_start, my_energy, my_move, steps=my_steps, rng=0)
 greedy = anneal_many(my_start, my_energy, my_move, [0] * my_steps, rng=0)
 print(f"annealing, {annealed}\ngreedy,    {greedy}")
-annealed.plot()
+ax = plots.panels(height=3)
+ax.plot(np.sort(annealed.best_energies), "o", markersize=10, label="annealing")
+ax.plot(np.sort(greedy.best_energies), "X", label="greedy")
+plots.label(ax, "Runs, from the best to the worst", "Best energy", xticks=[])
+plots.legend(ax)
 
 # %% [markdown]
-# The **spread** is the worst run's result minus the best one's. If it is wide, the runs are too short, or the move is too clumsy. When runs are slow, add
-# `workers=-1` to share them among your computer's cores: the results stay the same. If you interrupt a long run, the last line of the error says how to fetch the result so far.
+# The **spread** is the worst run's result minus the best one's. If it is wide, the runs are too short, or the move is too clumsy.
+# `annealed.plot()` shows when each run stopped improving. When runs are slow, add `workers=-1` to share them among your computer's cores: the results stay the same.
+# If you interrupt a long run, the last line of the error says how to fetch the result so far.
 #
 # **4. Scale up, and report.** Try other starts, and look at the answer itself. If your capstone is marked, this is what earns the credit.
 # An honest finding that annealing was the wrong tool can earn all of it.
