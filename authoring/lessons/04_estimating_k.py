@@ -190,7 +190,7 @@ for p in (0.05, 0.8):
 # %%
 ax = plots.panels()
 ax.hist(rises, bins=40, color=plots.SKY)
-ax.axvline(rises.std(ddof=1), color=plots.RED, linestyle="--", label="s")
+ax.axvline(rises.std(ddof=1), color=plots.RED, linestyle="--", label="standard deviation, s")
 plots.label(ax, "Rise (cents)", "Number of proposals")
 plots.legend(ax)
 

@@ -293,7 +293,8 @@ mine
 # %%
 drive = anneal_tour(mine, None, quick_reversal(mine))
 print(" → ".join(mine.names[city] for city in drive.best), "and back")
-plots.tour(plots.panels(height=4.5), mine, drive.best, f"Length {drive.best_energy:,.5g}")
+unit = " km" if mine.on_globe else ""
+plots.tour(plots.panels(height=4.5), mine, drive.best, f"Length {drive.best_energy:,.5g}{unit}")
 
 # %% [markdown]
 # ## Summary

@@ -183,9 +183,9 @@ def near_mixed(path, rng):
 
 # %%
 ax, budgets = plots.panels(), [3000, 10_000, 40_000]
-for move in (any_reversal, near_reversal, near_mixed):
+for move, style in [(any_reversal, "o-"), (near_reversal, "s-"), (near_mixed, "x--")]:
     means = [np.mean([bench(move, m, seed).best_energy for seed in range(5)]) for m in budgets]
-    ax.plot(budgets, means, "o-", label=move.__name__)
+    ax.plot(budgets, means, style, label=move.__name__)
     print(f"{move.__name__:14}", *(f"{mean:6.2f}" for mean in means))
 plots.label(ax, "Proposals", "Mean tour length")
 plots.legend(ax)

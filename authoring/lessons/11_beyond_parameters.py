@@ -293,7 +293,7 @@ SortMatrix()
 # **Move** through the run, or press Play. Rows and columns are sorted by their current module. Then raise the links
 # between modules to 80%.
 #
-# **Explain:** small groups merge as the run cools, until five blocks stand on the diagonal. But blocks appear in the random
+# **Explain:** small groups merge as the run cools, until five large blocks stand on the diagonal. But blocks appear in the random
 # network too, with $Q$ well above zero. Among so many groupings, some fit the noise. **An optimiser always finds something.**
 #
 # ### Is it real?
