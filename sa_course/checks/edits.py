@@ -13,10 +13,11 @@ from typing import Any, NamedTuple
 
 OFF_BY_ONE = "one too many or too few"
 KINDS = (  # the likeliest first, since several edits may give the same results
-    "complement", OFF_BY_ONE, "brackets missing", "power missing", "function missing", "term missing", "factor missing",
-    "flipped sign", "wrong function", "upside down", "wrong way round", "wrong comparison", "wrong operator",
-    "only the last term", "only the first term", "a term left out", "names swapped", "wrong variable",
-    "brackets misplaced", "divided for multiplied", "wrong number", "sign dropped", "line missing", "wrong indentation",
+    "wrong comparison", "complement", OFF_BY_ONE, "brackets missing", "power missing", "function missing",
+    "term missing", "factor missing", "flipped sign", "wrong function", "upside down", "wrong way round",
+    "wrong operator", "only the last term", "only the first term", "a term left out", "names swapped",
+    "wrong variable", "brackets misplaced", "divided for multiplied", "wrong number", "sign dropped",
+    "line missing", "wrong indentation",
 )  # fmt: skip
 OPERATORS: dict[type, Any] = {
     ast.Add: (ast.Sub, ast.Mult), ast.Sub: (ast.Add, ast.Div), ast.Mult: (ast.Div, ast.Add),
@@ -42,6 +43,8 @@ class Edit(NamedTuple):
     new: str
     line: int
     source: str
+    node: ast.AST | None = None  #: what was altered, if it is an expression
+    parent: ast.AST | None = None
 
 
 def edits(source: str) -> list[Edit]:
@@ -77,7 +80,7 @@ def _of_expressions(tree: ast.AST, lines: list[str], names: list[str]) -> Iterat
                 if isinstance(node, ast.Name | ast.Constant) and isinstance(parent, ast.expr):
                     old, shown = ast.unparse(parent), _replaced(parent, node, text)
                 spliced = text if bare and not isinstance(node, ast.Tuple) else f"({text})"
-                yield Edit(kind, old, shown, node.lineno, before + spliced + after)
+                yield Edit(kind, old, shown, node.lineno, before + spliced + after, node, parent)
 
 
 def _variants(node: Any, names: list[str]) -> Iterator[tuple[str, Any]]:
@@ -167,6 +170,11 @@ def _of_call(node: ast.Call) -> Iterator[tuple[str, Any]]:
         )
     if len(node.args) > 1:
         yield "wrong way round", _with(node, args=[node.args[1], node.args[0], *node.args[2:]])
+    if name in ("min", "max") and len(node.args) > 1:
+        for k in range(len(node.args)):
+            rest = node.args[:k] + node.args[k + 1 :]
+            alone = len(rest) == 1 and not isinstance(rest[0], ast.Starred)
+            yield "term missing", rest[0] if alone else _with(node, args=rest)
     if node.args:
         yield "function missing", node.args[-1]
     elif isinstance(node.func, ast.Attribute):

@@ -126,6 +126,9 @@ def temperature_for(answer: Function) -> str:
         seen = f"`temperature_for({brief(rises)}, {target})` gives {T:.4g}."
         require(0 < T < math.inf, "not a temperature", f"{seen} It must be positive and finite.")
         p, typical = np.exp(-rises / T), [rises.mean(), rises.std(ddof=1), np.median(rises)]
+        turn = "Too high a mean calls for a lower T"
+        if p.mean() < target:
+            turn = "Too low a mean calls for a higher T"
         faults = {
             "one typical rise: Average the chances, not the rises.": any(
                 close(-T * math.log(target), size, 1e-9) for size in typical
@@ -136,7 +139,7 @@ def temperature_for(answer: Function) -> str:
                 abs(np.exp(-rises / base ** min(T, 99)).mean() - target) < 0.005
                 for base in (math.e, 10)
             ),
-            "wrong direction: Too low a mean calls for a higher T.": scale == 1
+            f"wrong direction: {turn}, and your search went the other way.": scale == 1
             and not 2e-12 < T < 9e11,
             "search too coarse: It fits other rises. It must reach any T from 1e-12 to 1e12.": scale
             != 1,
@@ -161,6 +164,7 @@ def k_from_walk(answer: Function) -> str:
 
     usual = {
         "_k(energies, T, p)": "spread for rise: That measures the walk's drift, not its steps.",
+        "changes > 0 -> changes >= 0": "level steps counted: A change of 0 is no rise. Leave it out.",
         "changes[changes > 0] -> abs(changes)": "falls counted: Average the rises alone.",
         "changes[changes > 0] -> changes": "falls counted: They cancel the rises.",
         "changes[changes > 0] -> np.maximum(changes, 0)": "falls counted: Leave them out, not as zeros.",

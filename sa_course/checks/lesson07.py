@@ -77,7 +77,7 @@ def draw_quantities(answer: Function) -> str:
     for n, m in [(2, 3), (4, 7), (6, 2), (1, 30), (3, 3), (2, 1)] * 300 + [(30, 1)] * 20:
         draw(n, m, rng)
     uses_generator(lambda rng: draw(5, 8, rng))
-    return "In 1,800 draws of several sizes, the supply always covered the demand."
+    return "In over 1,800 draws of several sizes, the supply always covered the demand."
 
 
 sheet.choice(
@@ -245,8 +245,14 @@ def most_to_shift(answer: Function) -> str:
         room = capacity - plan[i, q], capacity - plan[p, j]
         return min(*held, *room)
 
+    gains = "Two cells gain, and the one in"
     usual = {
         "min(held)": "capacity ignored: The two cells that gain have a limit too.",
+        "min(room)": "losing cells ignored: The two cells that lose cannot go below 0.",
+        "*room -> room[0]": f"one corner forgotten: {gains} the second cell's row has a limit too.",
+        "*room -> room[1]": f"one corner forgotten: {gains} the first cell's row has a limit too.",
+        "*held -> held[0]": "one corner forgotten: The second cell loses too, and cannot go below 0.",
+        "*held -> held[1]": "one corner forgotten: The first cell loses too, and cannot go below 0.",
         "min(*held, capacity)": "load forgotten: The cells that gain may hold something already.",
     }
     plans = (
@@ -260,4 +266,4 @@ def most_to_shift(answer: Function) -> str:
     wide = "np.array([[5, 8, 9], [7, 3, 6]])"
     cases += [f"{wide}, (1, 0), (0, 2), 12", f"{wide}, (0, 1), (1, 2), 12"]
     agree(answer, model, cases, usual)
-    return "A new constraint went into the move, so every plan of a run still obeys it."
+    return "With this limit in the move, every plan of a run would obey the new constraint."

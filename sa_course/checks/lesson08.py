@@ -166,7 +166,7 @@ def shortest_tour(answer: Function) -> str:
         seen = f"On {brief(cities)} it gives {path}, of length {length:.6g}."
         if not close(length, min(tours), 1e-9):
             look(f"{seen} But {tours[min(tours)]} is only {min(tours):.6g}.", faults)
-    return "That is the proven optimum, for as long as you can afford to wait."
+    return "It is the shortest tour on every map tried. Trying all orders proves that, if you can wait."
 
 
 @sheet.exercise(
@@ -183,6 +183,7 @@ def tours_with_road(answer: Function) -> str:
     usual = {
         "math.factorial(others) / 2": "direction counted: Going from 0 to 1 has already fixed the direction.",
         "2 * math.factorial(others)": "direction counted: From 1 to 0 is the same tour, backwards.",
+        "math.factorial(n - 1)": "one city fixed: That fixes the start alone. The road also fixes what comes next.",
         "math.factorial(n - 1) / 2": "road ignored: That is every tour.",
     }
     agree(answer, model, ["5", "4", "6", "12"], usual)

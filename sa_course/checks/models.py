@@ -8,7 +8,7 @@ import ast
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import permutations
 from typing import Any
@@ -18,7 +18,7 @@ import numpy as np
 from sa_course.aliases import Array
 from sa_course.checks import slips
 from sa_course.checks.base import THREE_FIGURES, UNNAMED, Mistake, as_array, brief, close, forbid
-from sa_course.checks.edits import edits
+from sa_course.checks.suspects import OPENING, suspects
 
 # The slips of one exercise. A key is "old -> new" in the model's text, several joined by " ; ",
 # or else an expression to return in place of the model's own. A value is "name: advice".
@@ -30,9 +30,16 @@ EXACT = 1e-7  # two ways of writing one formula agree this well, and two formula
 class Model:
     """A function of the course's, as text that can be run with a slip in it."""
 
-    def __init__(self, function: Callable[..., Any], given: Mapping[str, Any]) -> None:
+    def __init__(
+        self, function: Callable[..., Any], given: Mapping[str, Any], answer: Any = None
+    ) -> None:
         self.function = function
         self.parameters = list(inspect.signature(function).parameters)
+        code = getattr(inspect.unwrap(answer), "__code__", None)
+        self.students_names = {
+            *self.parameters,
+            *(code.co_varnames + code.co_cellvars if code else ()),
+        }
         cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
         self.names = (
             function.__globals__ | {name: cell.cell_contents for name, cell in cells} | dict(given)
@@ -66,14 +73,19 @@ class Model:
 
         return result
 
-    def steps(self, case: str) -> str:
-        """Return the values that it works out on the way, one to a line."""
+    def values(self, case: str) -> dict[str, Any]:
+        """Return its variables, as they stand when it returns."""
         head, body = self.source.split("\n", 1)
         found: dict[str, Any] = {}
         source = f"{head}\n try:\n{body}\n finally:\n    _found.update(locals())"
         names: dict[str, Any] = self.names | {"_found": found}
         exec(source, names)
         names["model"](*self.arguments(case))
+        return found
+
+    def steps(self, case: str) -> str:
+        """Return the values that it works out on the way, one to a line."""
+        found, body = self.values(case), self.source.split("\n", 1)[1]
         order = sorted(
             found.keys() - self.parameters, key=lambda name: re.split(rf"\b{name}\b", body)[0]
         )
@@ -87,15 +99,10 @@ class Model:
                 raise LookupError(f"the slip {key!r} does not fit its model")
             yield edited, *_named(said)
 
-    def edited(self, usual: Usual) -> Iterator[tuple[str, str, str]]:
-        """Yield the same for each pair of usual slips, and for every single edit."""
+    def edited(self, usual: Usual, cases: Iterable[str]) -> Iterator[tuple[str, str, str]]:
+        """Yield the same for every plausible single edit, and for each pair of usual slips."""
         source = self.source
-        for edit in edits(source):
-            change = f"with `{edit.new}` in place of `{edit.old}`"
-            if edit.kind == "line missing":
-                change = f"without `{edit.old}`"
-            if edit.kind != "wrong indentation":
-                yield edit.source, edit.kind, f"That is what the right steps give {change}."
+        yield from suspects(source, [self.values(case) for case in cases], self.students_names)
         for (first, one), (second, other) in permutations(usual.items(), 2):
             if "->" in second and (both := _apply(second, once := _apply(first, source))) != once:
                 yield both, _named(one)[0], f"{_named(one)[1]} Also: {_named(other)[1]}"
@@ -116,7 +123,7 @@ def agree(
     List the easiest case first. `given` holds values that the cases use by name. `when` names the
     mistake of an answer that fails only where a condition on the arguments holds.
     """
-    known = Model(model, given)
+    known = Model(model, given, answer)
     right, got = {case: known.right(case) for case in cases}, dict[str, Any]()
     for case in cases:
         try:
@@ -147,7 +154,7 @@ def agree(
         as_array(got[case], (-1,) * right[case].ndim, f"The result of `{call}`")
     kind, advice = found or (UNNAMED, "")
     taught = any(said.startswith(f"{kind}:") for said in usual.values())
-    steps = "" if taught else here + known.steps(case)
+    steps = "" if taught and not advice.startswith(OPENING) else here + known.steps(case)
     evidence = f"\nThe steps of a right answer, to compare with yours:{steps}" if steps else ""
     raise Mistake(kind, " ".join(filter(None, [seen, only, advice])) + evidence)
 
@@ -182,7 +189,7 @@ def equal(
             advice = f"The first item that is off is {value[~fine][0]:g}."
         elif close(value, right, 0.05):
             advice = "It is within 5%, though."
-    if not found or "`" in advice and advice.startswith("That is what"):
+    if not found or advice.startswith(OPENING):
         steps = f"{known.steps(example)}\n    the answer = {brief(known.right(example))}"
         advice += f"\nTry your method on easier numbers. With {setting(example)}:{steps}"
     raise Mistake(kind, f"{brief(answer)} is not it. {advice}")
@@ -236,7 +243,7 @@ def _explain(
             or slips.general(mine, true, exact)
             or _index_for_value(model, got, right)
             or fallback
-            or search(edited := list(model.edited(usual)), exact)
+            or search(edited := list(model.edited(usual, got)), exact)
             or search(own, rtol)
             or slips.general(mine, true, rtol)
             or with_a_general_slip()

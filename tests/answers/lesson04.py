@@ -31,6 +31,7 @@ RIGHT = {
 WRONG = {
     "k_from_walk": [
         ("spread for rise", lambda E, T, p: estimate_k(E, T, p)),
+        ("level steps counted", lambda E, T, p: -T * np.log(p) / (d := np.diff(E))[d >= 0].mean()),
         ("falls counted", lambda E, T, p: -T * np.log(p) / abs(np.diff(E)).mean()),
     ],
     "spread": [("population deviation", 0.0615), ("variance for deviation", 0.00421)],

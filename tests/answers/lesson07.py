@@ -60,6 +60,15 @@ def rotation(amount=min, turn=-1):
     return rotate
 
 
+def limited_by(*corners):
+    def most_to_shift(plan, first, second, capacity):
+        (i, j), (p, q) = first, second
+        limits = plan[i, j], plan[p, q], capacity - plan[i, q], capacity - plan[p, j]
+        return min(limits[k] for k in corners)
+
+    return most_to_shift
+
+
 RIGHT = {
     "most_to_shift": [lambda x, a, b, c: min(x[a], x[b], c - max(x[a[0], b[1]], x[b[0], a[1]]))],
     "route_lengths": [table(math.dist), lambda d, c: np.hypot(*(d - c[:, None]).T)],
@@ -71,7 +80,11 @@ RIGHT = {
     "rotate": [rotation()],
 }
 WRONG = {
-    "most_to_shift": [("capacity ignored", lambda x, a, b, c: min(x[a], x[b]))],
+    "most_to_shift": [
+        ("capacity ignored", lambda x, a, b, c: min(x[a], x[b])),
+        ("losing cells ignored", limited_by(2, 3)),
+        *(("one corner forgotten", limited_by(*{0, 1, 2, 3} - {k})) for k in range(4)),
+    ],
     "route_lengths": [
         ("transposed", lambda d, c: table(math.dist)(c, d)),
         ("square root missing", table(lambda d, c: sum((d - c) ** 2))),

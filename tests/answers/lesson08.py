@@ -52,7 +52,10 @@ RIGHT = {
     ],
 }
 WRONG = {
-    "tours_with_road": [("direction counted", lambda n: math.factorial(n - 2) // 2)],
+    "tours_with_road": [
+        ("direction counted", lambda n: math.factorial(n - 2) // 2),
+        ("one city fixed", lambda n: math.factorial(n - 1)),
+    ],
     "count_tours": [
         ("orders for tours", math.factorial),
         ("start counted", lambda n: math.factorial(n) / 2),
