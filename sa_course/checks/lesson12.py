@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 import sa_course
+from sa_course.aliases import Array
 from sa_course.checks.base import (
     Mistake,
     as_array,
@@ -17,7 +18,7 @@ from sa_course.checks.base import (
     plausible,
     require,
 )
-from sa_course.checks.chains import judge_chain
+from sa_course.checks.chains import judge_chain, judge_repeats
 from sa_course.checks.models import agree
 from sa_course.checks.moves import Moves
 from sa_course.checks.record import Function, Worksheet, core, optional
@@ -99,14 +100,30 @@ def stock_move(answer: Function) -> str:
     return "Every proposal is now a real change, and can be undone by another."
 
 
-def _treat(first: float, last: float, step: float, seed: int) -> sa_course.Run:
-    return sa_course.anneal(
-        np.array([200.0, 200.0]),
-        lambda X: 1000 * rastrigin((X / 50).tolist()),
-        lambda X, rng: neighbour(X, step, rng),
-        sa_course.exponential_schedule(first, last, 3000),
-        rng=seed,
+def _treat(first: float, last: float, step: float, seed: int) -> tuple[sa_course.Run, bool]:
+    """Return a run, and whether it ever left the dip in which it starts."""
+    start, states = np.array([200.0, 200.0]), []
+
+    def move(X: Array, rng: np.random.Generator) -> Array:
+        states.append(X)
+        return neighbour(X, step, rng)
+
+    schedule = sa_course.exponential_schedule(first, last, 3000)
+    run = sa_course.anneal(
+        start, lambda X: 1000 * rastrigin((X / 50).tolist()), move, schedule, rng=seed
     )
+    return run, bool(np.abs(np.array(states) - start).max() > 30)  # the ridges are about 25 away
+
+
+def _remedies(first: float, last: float, step: float) -> dict[str, str]:
+    """Return what these settings lack on this landscape, under the names that `diagnose` uses."""
+    remedies = {
+        "started too cold": (first < 5000, "Start hotter: about as hot as a ridge is high."),
+        "steps too small": (step < 50, "Take longer steps: one should reach the next dip."),
+        "steps too large": (step > 100, "Take shorter steps: one need only reach the next dip."),
+        "never froze": (last > 500, "End colder: well below the gap between the two best dips."),
+    }
+    return {cause: advice for cause, (holds, advice) in remedies.items() if holds}
 
 
 @sheet.exercise(
@@ -121,20 +138,29 @@ def cure(answer: Any) -> str:
     first, last, step = as_array(answer, (3,))
     advice = "Give [first, last, step]: finite, above zero, and with last no higher than first."
     require(0 < last <= first < math.inf and 0 < step < 1e100, "impossible settings", advice)
-    runs = [_treat(first, last, step, seed) for seed in range(8)]
+    runs, left = zip(*(_treat(first, last, step, seed) for seed in range(8)), strict=True)
     reports = [sa_course.diagnose(run) for run in runs]
     cured = sum(
         run.best_energy < 900 and not found for run, found in zip(runs, reports, strict=True)
     )
     if cured >= 6:
-        return f"{cured} of 8 runs are healthy and end in the deepest dip."
+        return f"{cured} of 8 runs are healthy and reach the deepest dip."
     seen = f"Only {cured} of 8 runs are cured. Their best energies are {[round(run.best_energy) for run in runs]}."
-    if sum(map(bool, reports)) >= 3:
-        cause = Counter(f.cause for found in reports for f in found).most_common(1)[0][0]
-        example = next(found for found in reports if cause in [f.cause for f in found])
-        raise Mistake(cause, f"{seen} Here is one of the others.\n{example}")
-    ask = "Can one step reach the next?" if step < 50 else "Is the start as hot as a ridge is high?"
-    raise Mistake("wrong dip", f"{seen} Most look healthy, but some froze in the wrong dip. {ask}")
+    remedies, stayed = _remedies(first, last, step), left.count(False)
+    advice = " ".join(remedies.values()) or "Spend more of the run between T = 10,000 and 100."
+    if stayed > 4:
+        who = "No run ever left" if stayed == 8 else f"{stayed} of the runs never left"
+        raise Mistake("trapped", f"{seen} {who} the first dip. {advice}")
+    # To `diagnose`, a wrong dip looks like the right one, so its advice may lead further astray.
+    lost = sum(np.abs(run.best).max() > 25 for run in runs)
+    sound = [f for found in reports for f in found if lost < 3 or f.cause in remedies]
+    if len(sound) >= 3 or sound and not lost:
+        cause = Counter(f.cause for f in sound).most_common(1)[0][0]
+        example = next(f for f in sound if f.cause == cause)
+        raise Mistake(cause, f"{seen} Here is a finding on one of them.\n{example}")
+    raise Mistake(
+        "wrong dip", f"{seen} In {lost}, the best point is not in the deepest dip. {advice}"
+    )
 
 
 @sheet.exercise(
@@ -196,6 +222,7 @@ def upper_limit(answer: Function) -> str:
         theta = state if isinstance(state, float) else as_number(state, "theta")
         return -10 * math.log(1 - theta) if 0 < theta < 1 else math.inf
 
+    judge_repeats(answer)  # first, since this fault also shifts the limit
     rng, exact = np.random.default_rng(0), 1 - 0.05 ** (1 / 11)
     got = np.mean([as_number(answer(energy, rng)) for _ in range(2)])
     area = 1 - (1 - np.clip(got, 0, 1)) ** 11  # the share of the likelihood below their limit

@@ -25,17 +25,28 @@ def in_place(stock, rng):
     return stock
 
 
-def walk(T=1, percentile=95, candidates=False, start=0.5):
+def walk(T=1, percentile=95, candidates=False, start=0.5, repeats=True):
     def upper_limit(energy, rng):
         p, states = start, []
         for step in rng.uniform(-0.2, 0.2, 10_000).tolist():
             candidate = p + step
             if Metropolis(energy(candidate), energy(p), T, rng=rng):
                 p = candidate
+            elif not repeats:
+                continue
             states.append(candidate if candidates else p)
         return np.percentile(states[500:], percentile)
 
     return upper_limit
+
+
+def by_hand(energy, rng):
+    p, states = 0.5, []
+    for step, luck in zip(rng.uniform(-0.2, 0.2, 10_000), rng.random(10_000), strict=True):
+        if luck < math.exp(energy(p) - energy(p + step)):
+            p += step
+        states.append(p)
+    return np.percentile(states[500:], 95)
 
 
 RIGHT = {
@@ -45,7 +56,7 @@ RIGHT = {
     "cure": [(20_000, 50, 60), np.array([5000, 100, 70])],
     "fair_score": [lambda logs, n: statistics.median(sorted(log[:n])[0] for log in logs)],
     "pick_method": ["b"],
-    "upper_limit": [walk(), walk(start=np.array([0.5]))],
+    "upper_limit": [walk(), walk(start=np.array([0.5])), by_hand],
 }
 WRONG = {
     "read_traces": [("chose a", "a")],
@@ -72,8 +83,9 @@ WRONG = {
         ("impossible settings", [1, 10, 60]),
         ("started too cold", [1, 0.5, 60]),
         ("never froze", [30_000, 10_000, 60]),
-        ("steps too small", [10_000, 100, 0.1]),
-        ("wrong dip", [2000, 10, 10]),
+        ("trapped", [10_000, 100, 0.1]),
+        ("trapped", [1000, 100, 8]),
+        ("wrong dip", [10_000, 100, 10]),
     ],
     "fair_score": [
         ("no middle one", lambda logs, n: sorted(min(log[:n]) for log in logs)[len(logs) // 2]),
@@ -90,6 +102,7 @@ WRONG = {
         ("share for percentile", walk(percentile=0.95)),
         ("too narrow", walk(T=0.1)),
         ("wrong percentile", walk(percentile=97.5)),
+        ("repeats left out", walk(repeats=False)),
         ("too wide", walk(candidates=True)),
     ],
 }
