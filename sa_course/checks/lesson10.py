@@ -23,6 +23,19 @@ def _log_likelihood(data: Trees, a: Any, s: Any, sigma: Any) -> float:
     return np.sum(terms)
 
 
+def _profile(data: Trees, slope: Function) -> float:
+    """Return the highest log-likelihood within the worksheet's bounds, if s is `slope(a)`."""
+    a = np.geomspace(1, 1000, 3000)[:, None]
+    r = data.growth - a * data.light / (a / slope(a) + data.light)
+    k = np.argmin(squares := np.mean(r**2, axis=1))
+    return _log_likelihood(data, a[k], slope(a[k]), np.sqrt(squares[k]).clip(1, 200))
+
+
+def _lowest(data: Trees, K: float) -> float:
+    """Return the lowest log-likelihood within those bounds, which is at a corner."""
+    return min(_log_likelihood(data, a, a / K, 1) for a in (1, 1000))
+
+
 def _forest(n: int) -> Trees:
     light = np.linspace(1, 100, n)
     return Trees(light, 250 * light / (35 + light) + 20 * np.sin(np.arange(n)))
@@ -197,7 +210,12 @@ def bend_profile(answer: Function) -> str:
         sigma = np.sqrt(np.mean((data.growth - a * _shape) ** 2))
         return _log_likelihood(data, a, a / K, sigma)
 
+    worst = "lowest for highest: That is the worst fit within the bounds. To find the highest ℓ, minimise −ℓ."
     usual = {
+        "_lowest(data, K)": worst,
+        "-_lowest(data, K)": worst,
+        "_profile(data, lambda a: K)": "bend for slope: The likelihood takes s, not K. Give it s = a / K.",
+        "_profile(data, lambda a: K / a)": "bend upside down: K is a / s, so s is a / K.",
         "-_log_likelihood(data, a, a / K, sigma)": "flipped sign: `.fun` is minus the log-likelihood.",
         "_fit.log_likelihood": "bend not fixed: That is the overall peak. Tie s to a / K.",
         "K, sigma) -> K, _fit.sigma)": "sigma not refitted: Fit σ again too.",

@@ -42,6 +42,16 @@ def profile(K, data, sigmas=(1, 200)):
     return -minimize(J, [(1 / K, 1000 / K), sigmas], max_evaluations=600, rng=3).fun
 
 
+def searching(sign=-1, slope=lambda a, K: a / K, back=-1):
+    def bend_profile(K, data):
+        def J(X):
+            return sign * log_likelihood(data, X[0], slope(X[0], K), X[1])
+
+        return back * minimize(J, [(1, 1000), (1, 200)], max_evaluations=600, rng=0).fun
+
+    return bend_profile
+
+
 RIGHT = {
     "fan_likelihood": [lambda d, a, s, cv: terms(d, a, s, cv * curve(d.light, a, s)).sum()],
     "light_needed": [lambda q, a, s: a / (s * (1 / q - 1))],
@@ -101,6 +111,11 @@ WRONG = {
     "bend_profile": [
         ("always the same", lambda K, data: -1e7),
         ("flipped sign", lambda K, d: -profile(K, d)),
+        ("lowest for highest", searching(sign=1)),
+        ("lowest for highest", searching(sign=1, back=1)),
+        ("bend for slope", searching(slope=lambda a, K: K)),
+        ("bend upside down", searching(slope=lambda a, K: K / a)),
+        ("bend upside down", searching(slope=lambda a, K: K * a)),
         ("bend not fixed", from_the_peak(lambda _, fit: fit.log_likelihood)),
         (
             "sigma not refitted",
