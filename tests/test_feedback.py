@@ -26,6 +26,8 @@ def checked(name, code):
 
 
 ENERGY = "def Energy(path, cities):\n"
+FAN = """from sa_course.problems.hemlock import curve, log_likelihood
+fan_likelihood = lambda d, a, s, cv: log_likelihood(d, a, s, cv * curve(d.light, a, s))"""
 RECUIT = "def Recuit(X, Tinit, Tf, Ampli, MaxTconst, itermax, *, J, g, rng):\n"
 
 
@@ -46,6 +48,10 @@ RECUIT = "def Recuit(X, Tinit, Tf, Ampli, MaxTconst, itermax, *, J, g, rng):\n"
         ("best_of", "best_of = lambda xs, f: np.argmin([*map(f, xs)])", "index for value", ""),
         ("light_needed", "light_needed = lambda q, a, s: a / s * q / (1 + q)", "flipped sign", "`1 + share`"),
         ("light_needed", "light_needed = lambda q, a, s: (a / s * q / (1 - q)) ** 2", "square root missing", ""),
+        ("temperature_for", "temperature_for = lambda rises, p: 1e12", "wrong direction", "a lower T"),
+        ("temperature_for", "temperature_for = lambda rises, p: 1e-12", "wrong direction", "a higher T"),
+        ("fan_likelihood", FAN, "TypeError", "`log_likelihood` takes one number for `sigma`"),
+        ("cure", "cure = [1000, 100, 8]", "trapped", "left the first dip. Start hotter"),
         ("pooled_rate", "pooled_rate = 0.4321", "wrong value", "the answer = 0.2"),
     ],
 )  # fmt: skip
@@ -78,6 +84,43 @@ def test_an_endless_loop_is_pointed_at_and_not_the_helper_that_it_calls(guard, m
     assert feedback.mistake == "endless loop"
     assert "while k < len(path):" in feedback.message
     assert "k = 0" in feedback.message
+
+
+@pytest.mark.parametrize(
+    ("cooling", "words"),
+    [
+        ("T = T0 * np.exp(-t / tau)", "changes `T0` or `Tmin` or `t` or `tau`. So `T` always"),
+        ("T = T + t", "still true"),
+        ("t += 1; T = T0 + t", "still true"),
+    ],
+)
+def test_an_endless_loop_shows_what_its_condition_rests_on(cooling, words, monkeypatch):
+    monkeypatch.setattr(judging, "SECONDS", 0.1)
+    head = "def salesman(cities, T0, Tmin, tau, *, rng):\n a = b = c = d = e = f = t = 0\n T = T0\n"
+    message = checked("salesman", f"{head} while T > Tmin:\n  {cooling}").message
+    assert all(part in message for part in (words, "\n    t = ", "\n    T = ")), message
+
+
+def test_praise_speaks_of_a_loop_only_if_there_is_one():
+    head = "def keep_bests(best, low, points, E):\n return "
+    looped = checked(
+        "keep_bests", head + "[(b, p)[int(e < x)] for b, x, p, e in zip(best, low, points, E)]"
+    )
+    masked = checked("keep_bests", head + "np.where((E < low)[:, None], points, best)")
+    assert looped and "has a loop" in looped.message
+    assert masked and "loop" not in masked.message
+
+
+def test_a_rise_is_not_told_as_a_negative_fall():
+    def relabel(state, B, n_modules, rng):
+        labels, k = np.append(*state), rng.integers(9)
+        labels[k] = rng.integers(n_modules)
+        delta = np.sum(B * np.equal.outer(*state)) - np.sum(
+            B * np.equal.outer(labels[:4], labels[4:])
+        )
+        return sa_course.Proposal((labels[:4], labels[4:]), abs(delta))
+
+    assert "Q rises by 0." in check("relabel", relabel).message
 
 
 def test_an_import_is_never_cut_off(tmp_path, monkeypatch):

@@ -4,8 +4,9 @@ import difflib
 import linecache
 import re
 import traceback
+from types import FrameType
 
-from sa_course.checks.cutoff import is_students
+from sa_course.checks.cutoff import is_students, module_of
 
 RUN_ABOVE = (
     "If a cell above sets that name, it has failed or has not run since the kernel started: choose "
@@ -60,7 +61,8 @@ ADVICE = {  # by a pattern in the error and, after a line break, the line of cod
     r"(math domain|positive input).*\n.*log\(.*(\*\*|prod)": "log needs a number above 0, and a long product "
     "rounds to 0: add logs instead.",
     "math domain|(positive|nonnegative) input": "log needs a number above 0, and sqrt one that is not negative.",
-    "arrays can be converted to Python scalars": "`math` takes one number. For an array, use numpy's function.",
+    r"converted to Python scalars.*\n.*\bmath\.": "`math` takes one number. For an array, use numpy's function.",
+    "converted to Python scalars": "Something on this line takes one number, and was given an array.",
     "'(Run|Route|Reserve|Network)'|array is 0-dimensional": "If you gave a whole result, give its part: "
     "`.best`, `.path`, `.energies`, `.chosen` or `.links`.",
     "no attribute 'ln'": "The natural logarithm is called `log`.",
@@ -102,6 +104,28 @@ ADVICE = {  # by a pattern in the error and, after a line break, the line of cod
 }  # fmt: skip
 
 
+def _inside_the_course(error: BaseException, tip: str) -> str:
+    """Return `tip`, fitted to an error that arose in a function of the course's, if this one did."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    last = max((k for k, frame in enumerate(frames) if is_students(frame)), default=len(frames))
+    called = frames[last + 1] if last + 1 < len(frames) else None
+    if not called or not re.match(r"sa_course\.(?!checks)", module_of(called)):
+        return tip
+    name = called.f_code.co_name
+    if arrays := _arrays_for_numbers(called):
+        return (
+            f"The course's `{name}` takes one number for `{arrays[0]}`, and you gave it several. "
+            "If each item needs its own, write the formula out with numpy's functions."
+        )
+    return f"That happened inside the course's `{name}`, so look at what you gave it. {tip}"
+
+
+def _arrays_for_numbers(frame: FrameType) -> list[str]:
+    types = getattr(frame.f_globals.get(frame.f_code.co_name), "__annotations__", {})
+    numbers = [name for name, kind in types.items() if kind is float]
+    return [name for name in numbers if getattr(frame.f_locals.get(name), "size", 1) > 1]
+
+
 def advise(error: BaseException) -> str:
     """Return what to do about `error`, or nothing if it is not a usual one."""
     frames = [(f, line) for f, line in traceback.walk_tb(error.__traceback__) if is_students(f)]
@@ -110,7 +134,7 @@ def advise(error: BaseException) -> str:
     said = f"{type(error).__name__}: {error}".replace("\n", " ") + f"\n{str(line).strip()}"
     for pattern, tip in ADVICE.items():
         if re.search(pattern, said):
-            return tip
+            return _inside_the_course(error, tip)
     if not (isinstance(error, NameError) and frames):
         return ""
     frame, name = frames[-1][0], str(error.name)

@@ -1,11 +1,11 @@
-"""What the text and the frames of a student's code show. They are read only once it has failed."""
+"""What the text and the frames of a student's code show. They never decide whether it passes."""
 
 import ast
 import inspect
 import linecache
 import re
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import FrameType, ModuleType
 from typing import Any
 
@@ -13,6 +13,7 @@ from sa_course.checks.advice import GAP
 from sa_course.checks.base import UNNAMED, Mistake, brief
 
 VAGUE = UNNAMED, "always the same", "wrong factor", "constant offset", "wrong probability"
+STILL_TRUE = "Its condition is still true with these values. Do they move towards making it false?"
 TELLTALES = {  # code that runs, but seldom means what its writer thinks
     r" \^ ": ("^ for a power", "Your function has `^`. A power is `**`."),
     r" = \+\w": ("=+ for +=", "`=+` replaces a value. To add to it, write `+=`."),
@@ -32,6 +33,13 @@ def definition(answer: Any) -> ast.FunctionDef | None:
     except (OSError, TypeError, SyntaxError):
         return None
     return node if isinstance(node, ast.FunctionDef) else None
+
+
+def has_loop(answer: Any) -> bool:
+    """Tell whether a function's text shows a loop or a comprehension."""
+    function = definition(answer)
+    nodes = ast.walk(function) if function else ()
+    return any(isinstance(node, ast.For | ast.While | ast.comprehension) for node in nodes)
 
 
 def certain(answer: Any) -> Mistake | None:
@@ -115,10 +123,10 @@ def is_written(answer: Any) -> bool:
     return any(map(is_new, nodes))
 
 
-def whereabouts(frame: FrameType, line: int) -> str:
-    """Quote a line of the student's, with the local values there."""
+def whereabouts(frame: FrameType, line: int, causes: Collection[str] = ()) -> str:
+    """Quote a line of the student's, with the local values there: its own and the `causes` first."""
     code = linecache.getline(frame.f_code.co_filename, line).strip()
-    words = re.findall(r"\w+", code)
+    words = {*re.findall(r"\w+", code), *causes}
     values = {
         name: value
         for name, value in frame.f_locals.items()
@@ -127,7 +135,8 @@ def whereabouts(frame: FrameType, line: int) -> str:
         and not callable(value)
         and not isinstance(value, ModuleType)
     }
-    chosen = sorted(values, key=lambda name: name not in words)[:8]
+    # Counters and temperatures say more than long lists do.
+    chosen = sorted(values, key=lambda n: (n not in words, hasattr(values[n], "__len__")))[:8]
     shown = "".join(f"\n    {name} = {brief(values[name])}" for name in chosen)
     place = f"It was in `{frame.f_code.co_name}`, at line {line}:\n    {code}"
     return f"{place}\nThe values there were:{shown}" if shown else place
@@ -144,18 +153,46 @@ def endless_loop(frames: list[tuple[FrameType, int]], lately: set[tuple[str, int
             if not isinstance(loop, ast.While) or not loop.lineno <= line <= (loop.end_lineno or 0):
                 continue
             if (frame.f_code.co_filename, loop.body[0].lineno) in lately:
-                return f"{whereabouts(frame, loop.lineno)}\n{_why_endless(loop, frame, lately)}"
+                return _why_endless(loop, frame, lately)
     return whereabouts(*frames[0]) if frames else ""
 
 
 def _why_endless(loop: ast.While, frame: FrameType, lately: set[tuple[str, int]]) -> str:
-    tested = {n.id for n in ast.walk(loop.test) if isinstance(n, ast.Name)} & frame.f_locals.keys()
+    """Follow the loop's condition back, through plain formulas, to the names that it rests on."""
+
+    def read(node: ast.AST) -> set[str]:
+        return {n.id for n in ast.walk(node) if isinstance(n, ast.Name)} & frame.f_locals.keys()
+
     simple = [n for n in ast.walk(loop) if isinstance(n, ast.Assign | ast.AugAssign | ast.Expr)]
     ran = [n for n in simple if (frame.f_code.co_filename, n.lineno) in lately]
-    changed = set().union(*(_changes(n, frame.f_locals) for n in ran))
-    if tested and not tested & changed:
-        return f"No line that still runs in this loop changes `{'` or `'.join(sorted(tested))}`."
-    return "Its condition is still true with these values. Do they move towards making it false?"
+    formulas = [n for n in ran if isinstance(n, ast.Assign) and _is_formula(n)]
+    changed = set().union(*(_changes(n, frame.f_locals) for n in ran if n not in formulas))
+    changed |= {name for n in ast.walk(loop) if isinstance(n, ast.For) for name in read(n.target)}
+    sources: dict[str, set[str]] = {}
+    for formula in formulas:
+        name = ast.unparse(formula.targets[0])
+        changed |= {name} & sources.keys()  # two formulas may take turns
+        sources[name] = read(formula.value)
+    causes = tested = read(loop.test)
+    for _ in sources:
+        causes = causes.union(*(sources.get(name, ()) for name in causes))
+    derived, why = causes & sources.keys(), STILL_TRUE
+    # A formula that reads another's result may feed itself, as `T = 0.9 * T` does.
+    if causes - derived and not causes & changed and not any(sources[n] & derived for n in derived):
+        why = f"No line that still runs in this loop changes {_either(causes - derived)}."
+        why += f" So {_either(derived & tested)} always comes out the same." * bool(derived)
+    return f"{whereabouts(frame, loop.lineno, causes)}\n{why}"
+
+
+def _is_formula(line: ast.Assign) -> bool:
+    """Tell whether a line sets one name by arithmetic, which gives the same from the same."""
+    calls = [ast.unparse(n.func) for n in ast.walk(line.value) if isinstance(n, ast.Call)]
+    plain = all(re.fullmatch(r"(math\.|np\.)?(exp|log|sqrt)", call) for call in calls)
+    return plain and len(line.targets) == 1 and isinstance(line.targets[0], ast.Name)
+
+
+def _either(names: set[str]) -> str:
+    return " or ".join(f"`{name}`" for name in sorted(names))
 
 
 def _changes(statement: ast.stmt, values: Mapping[str, Any]) -> set[str]:

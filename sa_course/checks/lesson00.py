@@ -36,7 +36,7 @@ def miles(answer: Any) -> str:
         return km / mile
 
     equal(answer, model, "np.array([344, 878, 1054]), 1.609", "np.array([8, 20]), 1.609", usual)
-    return "One division converted the whole array."
+    return "On an array, one division is enough to convert every element."
 
 
 @sheet.exercise(

@@ -158,7 +158,7 @@ def acceptance_rate(answer: Function) -> str:
         look(f"`acceptance_rate({rise}, {T}, 2000, seed)` gives {rates} for seeds 1 to 5.", faults)
     few = sorted({round(as_number(answer(1.0, 2.0, 2, seed)), 3) for seed in range(100)})
     forbid(few != [0, 0.5, 1], "one too many or too few", f"With n = 2, it gives the shares {few}.")
-    return "With a fresh draw for each trial, the rate matches exp(-rise / T)."
+    return "The rate matches exp(-rise / T)."
 
 
 @sheet.exercise(

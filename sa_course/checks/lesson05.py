@@ -312,4 +312,4 @@ def tray(answer: Function) -> str:
         "not 0 < 2 * X[0] < min(width, length)": "wall missing: No tray has that cut. Return +inf."
     }
     agree(answer, model, cases, usual, when=when)
-    return "The walls came from the problem itself. Without them, a huge cut would seem to hold the most."
+    return "The walls are where the tray ceases to exist. Without them, a huge cut would seem to hold the most."

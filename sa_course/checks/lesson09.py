@@ -15,6 +15,7 @@ from sa_course.checks.base import (
     look,
     require,
 )
+from sa_course.checks.clues import has_loop
 from sa_course.checks.models import agree, equal
 from sa_course.checks.record import Function, Worksheet, core, optional
 from sa_course.checks.rules import judge_rule
@@ -47,6 +48,12 @@ class _Counted(np.ndarray):
         part = np.asarray(self)[index]
         self.reads += 1 if isinstance(index, int | np.integer) else np.size(part)
         return part
+
+
+def _if_it_loops(answer: Function) -> str:
+    return " Yours has a loop, though. Whole arrays are quicker: can you do without?" * has_loop(
+        answer
+    )
 
 
 def _judge_difference(answer: Any, model: Any, pairs: Any, usual: dict[str, str]) -> None:
@@ -106,7 +113,7 @@ def reversal_delta(answer: Function) -> str:
     }
     pairs = (1, 4), (2, 3), (0, 2), (3, 6), (2, 2), (0, 6), (1, 6), (0, 5), (2, 4), (0, 0), (6, 6)
     _judge_difference(answer, model, pairs, usual)
-    return "Four distances give the exact difference, however long the tour."
+    return "Four distances are enough for the exact difference, however long the tour."
 
 
 @sheet.exercise(
@@ -180,7 +187,7 @@ def accept_many(answer: Function) -> str:
     advice = "Chains with equal rises always get the same verdict, so they share one random number."
     forbid(shares == {0, 1}, "one draw for all", advice)
     judge_rule(rule)
-    return "Each chain gets its own draw, and all are judged at once."
+    return "Each chain gets its own verdict, with the right chance." + _if_it_loops(answer)
 
 
 @sheet.exercise(
@@ -210,7 +217,7 @@ def reverse_in_place(answer: Function) -> str:
     answer(np.array(start), where, 2, 4)
     advice = "You rebuild all of `where`, which is slow on a long tour. Update the stretch alone."
     require((where[[4, 3]] == -1).all(), "whole tour touched", advice)
-    return "Only the stretch is touched, and any city can still be found at once."
+    return "`where` changes for the stretch alone, and any city can still be found at once."
 
 
 @sheet.exercise(
@@ -256,4 +263,4 @@ def keep_bests(answer: Function) -> str:
         "np.zeros((4, 3)), np.array([-2, 1, 3, 0]), np.ones((4, 3)) / 2, np.array([-3, 1.5, 3, -1])",
     ]
     agree(keeping(answer, "Change a copy."), model, cases, usual)
-    return "No loop and no `if`: a mask keeps the best point of every chain."
+    return "Every chain keeps its best point." + _if_it_loops(answer)

@@ -203,5 +203,9 @@ def relabel(answer: Function) -> str:
         and not plants.any(),
         f"wrong difference: B was {brief(B.round(3))}.": wrong.any(),
     }
-    look(f"{moves.told(k)} Q falls by {right[k]:.4f}, and you report {deltas[k]:.4f}.", faults)
+    seen = f"Q {'falls' if right[k] > 0 else 'rises'} by {abs(right[k]):.4f}"
+    seen = seen if abs(right[k]) > 1e-12 else "Q stays the same"
+    look(
+        f"{moves.told(k)} {seen}, so delta is {right[k]:z.4f}. You report {deltas[k]:z.4f}.", faults
+    )
     return "Every difference agrees with Q worked out from scratch."

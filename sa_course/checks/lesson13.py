@@ -53,7 +53,7 @@ def flip_cost(answer: Callable[..., Any]) -> str:
                 usual[0] = 2 * h, "own spin left out", "Multiply by the spin itself, which is -1."
             call = f"flip_cost(np.array({grid.tolist()}), {place[0]}, {place[1]})"
             expect(got, 2 * s * h, usual, call=call)
-    return "Five spins tell you the cost, however large the grid."
+    return "Five spins are enough to tell the cost, however large the grid."
 
 
 @sheet.exercise(
@@ -172,7 +172,7 @@ def chances_after(answer: Callable[..., Any]) -> str:
         advice = "You return a table. `*` multiplies entry by entry: the matrix product is `P @ M`."
         forbid(getattr(got, "shape", ()) == whole.shape, "star for product", advice)
         expect(got, whole[start], usual, call=call)
-    return "That is the exact distribution, with no random number drawn."
+    return "That is the exact distribution, which random runs could only estimate."
 
 
 @sheet.exercise(
