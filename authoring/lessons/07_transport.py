@@ -340,24 +340,32 @@ for name, effort in efforts.items():
 #
 # ### Your own
 #
-# `Transport` takes the supplies, the demands and a table of costs, in any unit. A cost of `np.inf` closes a route, such as a
+# `Transport` takes the supplies and the demands, as whole numbers, and a table of costs in any unit. A cost of `np.inf` closes a route, such as a
 # road that a lorry may not take. Here each depot can reach only two of the three clients.
 
 # %%
 costs_by_road = [[2, 1, np.inf], [np.inf, 2, 1], [1, np.inf, 2]]
 mine = Transport(supply=[10, 10, 10], demand=[10, 10, 10], costs=costs_by_road)
 stuck = anneal(mine.start(), mine.cost, cycle_move, steps=5000, rng=0)
-print(f"four-cell cycles: {stuck.best_energy:g}    linprog: {mine.optimum():g}")
+print(f"four-cell cycles: {stuck.best_energy:,.10g}    linprog: {mine.optimum():,.10g}")
 
 # %% [markdown]
 # Every rectangle of this table has a closed corner, so our move cannot leave the start, at any temperature. The way down is a
 # cycle of six cells. The problem's own `.anneal()` has a move for that: it opens one route, and shifts round the cycle that this
 # completes with the routes in use, however long. (The *simplex method* takes the same step.) It also makes more proposals for a
-# larger table.
+# larger table. In the picture, a route in use is blue, and a closed one is grey.
 
 # %%
 solved = mine.anneal(rng=0)
-print(solved.best[:, :-1], f"costs {solved.best_energy:g}")
+sent = solved.best[:, :-1]  # without the dummy client
+print(sent)
+ax = plots.panels(height=3.4)
+ax.set_facecolor("lightgrey")  # it shows through at the closed routes
+open_routes = np.ma.masked_where(np.isinf(mine.costs[:, :-1]), sent)
+ax.figure.colorbar(ax.imshow(open_routes, cmap="Blues", vmin=0, aspect="auto"), label="Units sent")
+ax.locator_params(integer=True, min_n_ticks=1)
+ax.grid(False)
+plots.label(ax, "Client", "Depot", title=f"The plan costs {plots.plain(solved.best_energy, 10)}")
 
 # %% [markdown]
 # ## Summary

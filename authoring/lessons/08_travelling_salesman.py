@@ -288,13 +288,15 @@ mine
 
 # %% [markdown]
 # Your towns may be metres apart, or continents, so no temperatures that we wrote here could suit them. Given `None` in their place, `anneal` measures them
-# from the rises that it meets, as in lesson 04, and cools ever more slowly for as long as that pays.
+# from the rises that it meets, as in lesson 04, and cools ever more slowly for as long as that pays. A `Route` draws the result, and with up to 80 towns
+# it writes each name that has room.
 
 # %%
+from sa_course.solvers.route import Route
+
 drive = anneal_tour(mine, None, quick_reversal(mine))
 print(" → ".join(mine.names[city] for city in drive.best), "and back")
-unit = " km" if mine.on_globe else ""
-plots.tour(plots.panels(height=4.5), mine, drive.best, f"Length {drive.best_energy:,.5g}{unit}")
+Route(np.array(drive.best), mine, closed=True, steps=drive.proposals).plot()
 
 # %% [markdown]
 # ## Summary

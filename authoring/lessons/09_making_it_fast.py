@@ -411,12 +411,13 @@ from textwrap import fill
 
 import sa_course
 from sa_course.demos.lesson08 import example_file
+from sa_course.plots import plain
 
 file = Path(my_file or example_file())
 trip = sa_course.solve_tsp(sa_course.read_cities(file), rng=0)
 trip.plot()
 trip.to_csv(file.with_name(f"{file.stem}-route.csv"))
-legs = [f"{name} ({leg:.4g}) → " for name, leg in zip(trip.names, trip.legs, strict=False)]
+legs = [f"{name} ({plain(leg, 4)}) → " for name, leg in zip(trip.names, trip.legs, strict=False)]
 print(fill("".join(legs) + trip.cities.names[trip.stops[-1]], 100))
 
 # %% [markdown]

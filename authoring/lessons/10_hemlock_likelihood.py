@@ -306,21 +306,39 @@ _ = example.write_text(rows, encoding="utf-8")
 
 # %%
 mine = load_hemlock(example, light="nitrogen", growth="yield")  # for your own: "plots.csv"
-fit_hemlock(mine, rng=0)
+my_fit = fit_hemlock(mine, rng=0)
+my_fit.plot()
+my_fit
 
 # %% [markdown]
 # For a curve of another shape, give `minimize` your own energy. With σ at its best, the highest likelihood is the least sum of
-# squared residuals. This curve may also be S-shaped, by its power $p$. `x0` is a first guess, and is optional.
+# squared residuals. This curve may also be S-shaped, by its power $p$. The bounds of $a$ and $K$ come from the data, so they follow its units.
+# The power has no unit. `x0` is a first guess, and is optional.
 
 
 # %%
+def s_curve(x, a, K, p):
+    return a * x**p / (K**p + x**p)
+
+
 def squares(X, data):
-    a, K, p = X
-    return np.sum((data.growth - a * data.light**p / (K**p + data.light**p)) ** 2)
+    return np.sum((data.growth - s_curve(data.light, *X)) ** 2)
 
 
-least = minimize(squares, [(0, 100), (1, 1000), (0.2, 5)], x0=[8, 30, 1], args=(mine,), rng=0)
-print("a = {:.3g}, K = {:.3g}, p = {:.3g}".format(*least.x), f"with squares of {least.fun:.3g}")
+highest, doses = mine.growth.max(), mine.light[mine.light > 0]
+limits = [(highest / 10, 10 * highest), (doses.min() / 10, 10 * doses.max()), (0.2, 10)]
+least = minimize(squares, limits, x0=[highest, np.median(doses), 1], args=(mine,), rng=0)
+for letter, estimate, ends in zip("aKp", least.x, limits, strict=True):
+    on_bound = np.isclose(estimate, ends, rtol=0.01, atol=0).any()
+    warning = ", on a bound: distrust this fit" if on_bound else ""
+    print(f"{letter} = {plots.plain(estimate, 3)}{warning}")
+
+# %%
+ax = plots.panels()
+along = np.linspace(0, doses.max(), 200)
+ax.plot(along, s_curve(along, *least.x))
+ax.plot(mine.light, mine.growth, "o", color=plots.BLACK)
+plots.label(ax, *mine.labels, title=f"Sum of squares: {plots.plain(least.fun, 3)}")
 
 # %% [markdown]
 # These likelihoods have one smooth peak, so a method that follows the slope would find it too. Lesson 12 races the two kinds. What you

@@ -358,10 +358,27 @@ for label in range(modules.plants.max() + 1):
     print(", ".join(insects[modules.pollinators == label]))
 
 # %% [markdown]
-# A species with no links belongs to no module, and gets the label −1. A larger network gets more proposals.
+# A species with no links belongs to no module, and gets the label −1. A larger network gets more proposals. The picture sorts your matrix by module,
+# and names the species if there are up to 40 of a kind.
 
 # %%
 print("Set apart:", ", ".join([*flowers[modules.plants < 0], *insects[modules.pollinators < 0]]))
+down, across = np.argsort(modules.plants), np.argsort(modules.pollinators)
+together = np.equal.outer(modules.plants, modules.pollinators) & (modules.pollinators >= 0)
+linked, ax = network.links > 0, plots.panels(height=3.5 + min(len(flowers), 40) / 8)
+ax.imshow(together[down][:, across], cmap="Blues", vmin=0, vmax=5, aspect="auto")
+for kind, cells in {
+    "within a module": linked & together,
+    "between two": linked & ~together,
+}.items():
+    y, x = np.nonzero(cells[down][:, across])
+    ax.plot(x, y, "s", markersize=min(10, 200 / max(linked.shape)), label=f"link {kind}")
+if max(linked.shape) <= 40:
+    ax.set_yticks(range(len(flowers)), flowers[down])
+    ax.set_xticks(range(len(insects)), insects[across], rotation=90)
+ax.grid(False)
+plots.label(ax, "Pollinators", "Plants")
+plots.legend(ax)
 
 # %% [markdown]
 # ## Summary
