@@ -195,8 +195,9 @@ plots.label(ax, "Rise (cents)", "Number of proposals")
 plots.legend(ax)
 
 # %% [markdown]
-# The target holds for a rise of *exactly* $s$. But many rises are far smaller than $s$, and those pass easily, so we get several times
-# the 5% that we asked for. Treat $p$ as a dial, not as a promise. The worksheet's challenge shows how to hit a rate exactly.
+# The target of 80% is met, but we get several times the 5% that we asked for. The formula holds for a rise of *exactly* $s$. When it is hot, smaller rises pass
+# a little more often and larger ones a little less, and here the two happen to cancel. When it is cold they cannot: a large rise's chance can fall only from 5% to 0,
+# while a small one's climbs towards 100%. So treat $p$ as a dial, not as a promise, above all when it is low. The worksheet's challenge shows how to hit a rate exactly.
 #
 # ## Which target: 0.05 or 0.8?
 #
