@@ -1,4 +1,4 @@
-"""Fifteen kinds of problem for `anneal`, simulated at any size. Every state is a list."""
+"""Fifteen kinds of simulated problem, on which `anneal` was tuned. Every state is a list."""
 
 import itertools
 import math
@@ -229,6 +229,10 @@ TUNING = [
     bisection,
     cover,
     rotors,
+    layout,
+    frequencies,
+    districts,
+    satisfiability,
+    wells,
 ]
-HELD_OUT = [layout, frequencies, districts, satisfiability, wells]
 SIZES = 25, 250

@@ -1,6 +1,6 @@
 """Measured temperatures against hand-made ones, at equal proposals. Nothing here is timed.
 
-python -m benchmarks.measured [--effort 400] [--seeds 4] [--only tuning]
+python -m benchmarks.measured [--effort 400] [--seeds 8] [--only tuning]
 """
 
 import argparse
@@ -12,7 +12,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import print_table
-from benchmarks.kinds import HELD_OUT, SIZES, TUNING, Problem
+from benchmarks.held_out import HELD_OUT
+from benchmarks.kinds import SIZES, TUNING, Problem
 from sa_course import anneal, exponential_schedule
 
 EFFORT = 400  # proposals for each variable
@@ -56,7 +57,7 @@ def score(kind: Callable[..., Problem], n: int, effort: int, seeds: int) -> Scor
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--effort", type=int, default=EFFORT, help="proposals for each variable")
-    parser.add_argument("--seeds", type=int, default=4)
+    parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--only", choices=["tuning", "held-out"])
     options = parser.parse_args()
     for title, kinds in ("tuning", TUNING), ("held-out", HELD_OUT):

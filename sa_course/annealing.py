@@ -11,8 +11,9 @@ from numpy.typing import ArrayLike
 from sa_course import validation as valid
 from sa_course.aliases import Seed
 from sa_course.audit import Auditor
-from sa_course.cooling import plan
+from sa_course.cooling import Cooling
 from sa_course.history import History, Run
+from sa_course.measuring import Measured
 from sa_course.progress import Progress
 
 
@@ -46,7 +47,7 @@ def anneal(
     (7, 0.0, 'finished')
     """
     goal = -math.inf if goal is None else valid.number("goal", goal)
-    cooling, rng = plan(temperatures, steps, seconds), valid.generator(rng)
+    cooling, rng = _cooling(temperatures, steps, seconds), valid.generator(rng)
     auditor = Auditor(energy, move, rng)
     best = state = copy.deepcopy(state)
     lowest = current = auditor.starting_energy(state)
@@ -79,3 +80,14 @@ def anneal(
             reason = cooling.ending
         reason, lowest = "goal" if lowest <= goal else reason, auditor.exact_energy(best, lowest)
     return run(reason)
+
+
+def _cooling(temperatures: ArrayLike | None, steps: int | None, seconds: float | None) -> Cooling:
+    if temperatures is None:
+        return Measured(*valid.effort("steps", steps, seconds, math.inf))
+    if steps is not None or seconds is not None:
+        raise ValueError(
+            "temperatures already set the length of the run, at one proposal each. "
+            "Leave them out to have them measured, or leave out steps and seconds."
+        )
+    return Cooling(valid.schedule(temperatures))

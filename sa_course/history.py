@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sa_course.aliases import Array
-from sa_course.cooling import Cooling, Measured, thresholds
+from sa_course.cooling import Cooling, thresholds
 
 MOST_KEPT = 1_000_000  # entries of 25 bytes, when the temperatures are measured
 
@@ -76,7 +76,7 @@ class History:
         E, T, deltas, accepted = (column[: self._kept] for column in self._columns)
         return Run(
             best, best_energy, last, self._start, E, T, deltas, accepted, reason, self.proposals,
-            self._acceptances, self._invalid, self._stride, isinstance(self._cooling, Measured),
+            self._acceptances, self._invalid, self._stride, self._cooling.measured,
         )  # fmt: skip
 
     def _file(self) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from sa_course import Energy, acceptance_probability, anneal, anneal_many, cooling, history
+from sa_course import Energy, acceptance_probability, anneal, anneal_many, history, measuring
 from sa_course.cooling import temperature_for
 from sa_course.problems.landscapes import bumpy, quartic
 from sa_course.problems.salesman import quick_reversal
@@ -73,7 +73,7 @@ def test_steps_are_exact_on_any_ground(steps):
 
 def test_seconds_are_kept_to_when_a_proposal_is_slow(monkeypatch):
     clock = SimpleNamespace(now=0, perf_counter=lambda: clock.now)
-    monkeypatch.setattr(cooling, "time", clock)
+    monkeypatch.setattr(measuring, "time", clock)
 
     def slow(x, rng):
         clock.now += 1
@@ -85,8 +85,8 @@ def test_seconds_are_kept_to_when_a_proposal_is_slow(monkeypatch):
 
 
 def test_with_no_effort_given_it_goes_on_while_that_pays(monkeypatch):
-    assert sum(cooling.ROUNDS) == 1_365_000  # as the docs say
-    monkeypatch.setattr(cooling, "ROUNDS", [100, 400, 1600, 6400])
+    assert sum(measuring.ROUNDS) == 1_365_000  # as the docs say
+    monkeypatch.setattr(measuring, "ROUNDS", [100, 400, 1600, 6400])
     easy, endless = anneal(5, abs, down, rng=0), anneal(0, float, down, rng=0)
     assert (easy.best, easy.proposals, easy.stop_reason) == (0, 2100, "finished")
     assert (endless.proposals, endless.stop_reason) == (8500, "limit")
