@@ -16,7 +16,8 @@ from sa_course import validation as valid
 
 MOVE_IN_PLACE = (
     "move changed its state in place, so a rejected proposal could not be undone. "
-    "Copy the state first (new = state.copy()), change the copy, and return it."
+    "Copy the state first (new = state.copy()), change the copy, and return it. If it holds "
+    "lists or arrays, copy those that change too, or use new = copy.deepcopy(state)."
 )
 ENERGY_IN_PLACE = (
     "energy changed its state in place, so the state no longer has the energy that was returned. "

@@ -75,8 +75,9 @@ def diagnose(run: Run) -> Findings:
     """
     if not isinstance(run, Run):
         raise TypeError(
-            f"diagnose needs the Run that anneal returns, not {reprlib.repr(run)}. Recuit and the "
-            "solvers keep no record of rejected proposals: run the problem through anneal."
+            f"diagnose needs the Run that anneal returns, not {reprlib.repr(run)}. From "
+            "anneal_many, pick one, such as .runs[0]. Recuit and the solvers keep no record of "
+            "rejected proposals: run the problem through anneal."
         )
     findings = list(_not_numbers(run))
     if run.stop_reason != "goal" and len(run.energies) >= FEWEST:

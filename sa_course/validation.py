@@ -31,9 +31,10 @@ def numbers(name: str, values: Any) -> Array:
     """Return a copy of `values` as an array of floats."""
     try:
         return np.asarray(values).astype(float, casting="same_kind")
-    except (TypeError, ValueError):
+    except (TypeError, ValueError) as error:
+        ragged = " Its rows differ in length." * ("inhomogeneous" in str(error))
         raise TypeError(
-            f"{name} must be a list or array of numbers, not {reprlib.repr(values)}."
+            f"{name} must be a list or array of numbers, not {reprlib.repr(values)}.{ragged}"
         ) from None
 
 

@@ -317,3 +317,13 @@ def test_reading_loads_no_heavy_library():
         "sys.exit(len({'scipy', 'matplotlib', 'pandas'} & {*sys.modules}))"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_two_coordinates_in_one_column_are_named(read):
+    with pytest.raises(ValueError, match="Give each coordinate a column of its own"):
+        read("Nom;GPS\nOrléans;47.9029, 1.9093\nTours;47.39, 0.68\nBlois;47.58, 1.33\n")
+
+
+def test_rows_of_unequal_length_are_named():
+    with pytest.raises(TypeError, match="rows differ in length"):
+        Cities(matrix=[[0, 2, 5], [3, 0]])

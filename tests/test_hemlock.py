@@ -89,3 +89,8 @@ def test_a_spreadsheets_file_from_a_path_and_from_a_url(tmp_path, monkeypatch):
                 load_hemlock(f"{url}/absent.csv")
         finally:
             server.shutdown()
+
+
+def test_thousands_may_be_set_apart_as_french_spreadsheets_do(saved):
+    text = "light;growth\n10;900\n20;3\u202f100,5\n40;4\xa0900\n80;1\xa0006\xa0200\n"
+    assert load_hemlock(saved(text)).growth.tolist() == [900, 3100.5, 4900, 1_006_200]

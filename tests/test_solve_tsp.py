@@ -264,7 +264,7 @@ def test_an_interrupt_is_raised_with_the_route_so_far(monkeypatch, call):
         ([(0, 0)], {"rng": "x"}, "rng"),
         ([(0, 0)], {"start": 1}, "start is 1.*0 to 0"),
         ([(0, 0)], {"end": -1}, "end is -1"),
-        (load_cities("europe"), {"start": "paris"}, "no city has that name.*Paris"),
+        (load_cities("europe"), {"start": "paris"}, "no city has that name. Did you mean .Paris"),
         (Cities(scattered(2), ["Ayr", "Ayr"]), {"end": "Ayr"}, r"cities \[0, 1\]"),
     ],
 )
@@ -296,6 +296,13 @@ def test_the_csv_lists_each_stop_and_keeps_names_as_text(tmp_path):
         ["2", "'=1+1", "-3", "0", "3", "3"],
         ["3", "Łódź", "-3", "4", "4", "7"],
     ]
+
+
+def test_the_csv_can_have_semicolons_and_decimal_commas(tmp_path):
+    cities = Cities([(0, 0), (-1.5, -2e-9)], ["St. Malo", "-x"])
+    solve_tsp(cities, start=0, end=1, steps=100).to_csv(tmp_path / "route.csv", semicolons=True)
+    lines = (tmp_path / "route.csv").read_text("utf-8-sig").splitlines()
+    assert lines[1:] == ["1;St. Malo;0;0;0;0", "2;'-x;-1,5;-2e-09;1,5;1,5"]
 
 
 @pytest.mark.parametrize(

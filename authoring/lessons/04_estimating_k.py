@@ -293,8 +293,9 @@ print(f"best x = {run.best:.1f}, at a cost of {run.best_energy:.2f}")
 run.plot()
 
 # %% [markdown]
-# The temperature is ragged because it is measured. It ends at 0, with greedy descent from the best state. Its plunge near the start is to $T = 0$ too: a trial,
-# to see how soon greedy descent gets stuck. On a large problem that may take the whole run, and then heat would only waste proposals.
+# `anneal` takes more care than our five lines. It begins at $T = 0$, to see how soon greedy descent gets stuck: on a large problem that may take the whole run, and
+# then much heat would only waste proposals. Here it is stuck at once, so `anneal` shakes the state and watches it fall again. The sizes of those drops, and of the rises,
+# say how hot to go. It cools from there, leaps down when only far smaller terms still move, and ends with greedy descent from the best state.
 #
 # With neither `steps` nor `seconds`, `anneal` cools again and again, each time more slowly, until that stops paying. A schedule that you have tuned by hand can
 # still do better, and the next lessons make their own, so that you see what each choice does. On a new problem, begin with none.

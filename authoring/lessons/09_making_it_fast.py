@@ -416,13 +416,13 @@ from sa_course.plots import plain
 file = Path(my_file or example_file())
 trip = sa_course.solve_tsp(sa_course.read_cities(file), rng=0)
 trip.plot()
-trip.to_csv(file.with_name(f"{file.stem}-route.csv"))
+trip.to_csv(file.with_name(f"{file.stem}-route.csv"), semicolons=False)
 legs = [f"{name} ({plain(leg, 4)}) → " for name, leg in zip(trip.names, trip.legs, strict=False)]
 print(fill("".join(legs) + trip.cities.names[trip.stops[-1]], 100))
 
 # %% [markdown]
 # The star is the start, and the arrows give the direction. The list has each leg's length in brackets, in kilometres if you gave latitudes. Beside `towns.csv` you will now find
-# `towns-route.csv`, with the same list for your spreadsheet.
+# `towns-route.csv`, with the same list for your spreadsheet. If yours writes 0,5 for a half, as in French or Spanish, put `semicolons=True`.
 #
 # A real journey often has fixed ends. Name them in the call to `solve_tsp`:
 #

@@ -134,12 +134,12 @@ region_maps(region)
 # $$E = \underbrace{\text{cost of the land} + b \times \text{length of the fence}}_{\text{price}}
 # \;+\; \underbrace{\sum_i w_i \times \text{nests that species } i \text{ lacks}}_{\text{fine}}$$
 #
-# A first attempt takes a few lines. It fines 4 for each missing nest, and its move flips one cell, anywhere. Given only
+# A first attempt takes a few lines. It fines 8 for each missing nest, and its move flips one cell, anywhere. Given only
 # a number of `steps`, `anneal` measures its own temperatures.
 
 
 # %%
-def fined_price(chosen, w=4):
+def fined_price(chosen, w=8):
     return region.price(chosen) + w * region.missing(chosen).sum()
 
 

@@ -3,6 +3,7 @@
 import re
 from argparse import Namespace
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sa_course import validation as valid
@@ -11,12 +12,13 @@ from sa_course.checks.record import Worksheet
 from sa_course.classroom import marking, pages, roster, students, submissions, tables
 from sa_course.classroom.outputs import Outputs
 from sa_course.classroom.submissions import Submission
+from sa_course.data.text import write_table
 
 
 def grade(options: Namespace) -> int:
     """Mark a class. Whatever can be refused is refused before any notebook runs."""
     out, only = _outputs(options), _set_work(options.only)
-    separator = ";" if options.semicolons else ","
+    write = partial(write_table, separator=";" if options.semicolons else ",", quote_text=True)
     enrolled: list[students.Student] = []
     rosters = [roster.read_roster(Path(path), enrolled) for path in options.roster]
     files = _files(options, out, only)
@@ -24,7 +26,7 @@ def grade(options: Namespace) -> int:
     try:
         marking.mark(files, journal, options.jobs, options.seconds, options.megabytes)
     except KeyboardInterrupt:
-        tables.write(tables.marks(files), unfinished, separator)
+        write(tables.marks(files), unfinished)
         print(f"The marks so far are in {unfinished}. The same command will go on from there.")
         raise
 
@@ -36,13 +38,13 @@ def grade(options: Namespace) -> int:
     if earlier := out.set_aside():
         changes = tables.changes(earlier / out.table.name, files)
         notes[f"Since the earlier marks, now in {earlier}"] = changes
-    tables.write(tables.marks(files), out.table, separator)
-    tables.write(tables.gradebook(everyone, sheets), out.named("students.csv"), separator)
+    write(tables.marks(files), out.table)
+    write(tables.gradebook(everyone, sheets), out.named("students.csv"))
     unsent = list(sheets) if rosters else []
     for number, listed in enumerate(rosters, 1):
         upload = out.named("upload.csv" if number == 1 else f"upload-{number}.csv")
         rows, notes[f"To upload: {upload}"], taken = roster.filled_in(listed, sheets, due)
-        tables.write(rows, upload, ",", quote_text=False)
+        write_table(rows, upload, ",")
         unsent = [sheet for sheet in unsent if sheet not in taken]
     if unsent:
         notes["In the gradebook, but in no upload file"] = [sheet.heading for sheet in unsent]

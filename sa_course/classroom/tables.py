@@ -1,8 +1,6 @@
 """The tables that marking writes, and how one differs from an earlier run's."""
 
-import csv
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from sa_course.checks import worksheets
@@ -10,7 +8,7 @@ from sa_course.checks.record import Worksheet
 from sa_course.classroom.students import Student
 from sa_course.classroom.submissions import Submission
 from sa_course.data.table import parse_table
-from sa_course.data.text import as_text, read_text
+from sa_course.data.text import inert, read_text
 
 Row = Sequence[object]
 
@@ -38,19 +36,6 @@ def gradebook(students: Sequence[Student], sheets: Sequence[Worksheet]) -> list[
     return rows
 
 
-def write(rows: Iterable[Row], path: Path, separator: str, quote_text: bool = True) -> None:
-    """Write a table that Excel opens, with an apostrophe before what it would run as a formula."""
-    quoting = csv.QUOTE_NONNUMERIC if quote_text else csv.QUOTE_MINIMAL
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
-        writer = csv.writer(file, delimiter=separator, quoting=quoting)  # type: ignore[arg-type]
-        writer.writerows(map(_inert, row) for row in rows)
-
-
-def _inert(cell: object) -> object:
-    is_grade = re.fullmatch(r"-[\d.,]*", str(cell))  # Moodle writes a dash for none
-    return as_text(cell) if isinstance(cell, str) and not is_grade else cell
-
-
 def changes(earlier: Path, files: Sequence[Submission]) -> list[str]:
     """Return a line for each file whose marks are not those in the `earlier` table."""
     try:
@@ -64,7 +49,7 @@ def changes(earlier: Path, files: Sequence[Submission]) -> list[str]:
     for file, row in zip(files, rows, strict=True):
         # A name has its archive's in front only if several were marked together.
         names = [file.name, file.path, f"{file.source}/{file.path}"]
-        key = next((k for name in names if (k := (_inert(name), row[1])) in left), None)
+        key = next((k for name in names if (k := (inert(name), row[1])) in left), None)
         old = left.pop(key, None)  # type: ignore[arg-type]
         if old is None:
             lines.append(f"{file.name}: new, with {file.total}.")

@@ -102,10 +102,12 @@ def _by_content(table: Table, bare: bool) -> dict[str, int]:
         sizes = abs(table.numbers(places)).max(axis=0)
         if name is None or sizes.min() > 90 or sizes.max() > 360:
             return {"x": places[0], "y": places[1]} | (numbering if name is None else {})
-    advice = _advice(name, *(places[:2] if len(places) > 1 else (1, 2)))
+    fault = f"line {table.lines[0]} has no two numbers. Give each coordinate a column of its own."
+    if len(places) > 1:
+        fault = f"the numbers on line {table.lines[0]} could be degrees or not. "
+        fault += _advice(name, *places[:2])
     raise ValueError(
-        f"{table.source} needs a header line with x and y, or latitude and longitude: the numbers "
-        f"on line {table.lines[0]} could be degrees or not. {advice}"
+        f"{table.source} needs a header line with x and y, or latitude and longitude: {fault}"
     )
 
 

@@ -17,7 +17,7 @@ DELIMITERS = "\t;,| "
 TITLE_LINES = 50  # how far down the header may be
 DECIMAL = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?")
 GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-MINUS = "\N{MINUS SIGN}"
+SPACED = re.compile(r"(?<=\d)[\xa0\u202f](?=\d{3}\b)")  # as French spreadsheets group thousands
 TOTALS = ("total", "totals", "grandtotal", "sum")
 CORNERS = ("", "id", "name", "plant", "plants", "species", "host", "site")
 
@@ -64,7 +64,7 @@ class Table:
         cure: str = "or delete the row",
     ) -> Array:
         """Return these columns as a (rows, columns) array, each within its range if it has one."""
-        cells = [[row[c].replace(MINUS, "-") for c in columns] for row in self.rows]
+        cells = [[_typed(row[c]) for c in columns] for row in self.rows]
         flat = [cell for row in cells for cell in row]
 
         def fault(index: int, advice: str) -> ValueError:
@@ -107,7 +107,12 @@ def heading(cell: str) -> str:
 
 def numeric(cells: list[str]) -> set[int]:
     """Return the places of the cells that hold a number."""
-    return {c for c, cell in enumerate(cells) if DECIMAL.fullmatch(cell.replace(MINUS, "-"))}
+    return {c for c, cell in enumerate(cells) if DECIMAL.fullmatch(_typed(cell))}
+
+
+def _typed(cell: str) -> str:
+    """Return a typeset number as one would type it."""
+    return cell if cell.isascii() else SPACED.sub("", cell).replace("\N{MINUS SIGN}", "-")
 
 
 def parse_table(

@@ -1,8 +1,10 @@
 """Users' text: read from their files, and kept as text in a spreadsheet."""
 
+import csv
 import re
 import unicodedata
 import warnings
+from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from bs4 import UnicodeDammit
 
 MAX_BYTES = 100_000_000
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # the last takes any bytes, so nothing is guessed
+NEGATIVE = re.compile(r"-|-[\d.,]+(e[+-]\d+)?")  # Moodle writes a lone dash for no grade
 CURE = "save it again as 'CSV UTF-8'."
 
 
@@ -41,6 +44,17 @@ def decode(content: bytes, source: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text))
 
 
-def as_text(cell: str) -> str:
-    """Return `cell` so that a spreadsheet will not run it as a formula."""
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
+def write_table(
+    rows: Iterable[Iterable[object]], path: Path, separator: str, quote_text: bool = False
+) -> None:
+    """Write a table that Excel opens, in which text stays text."""
+    quoting = csv.QUOTE_NONNUMERIC if quote_text else csv.QUOTE_MINIMAL
+    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
+        writer = csv.writer(file, delimiter=separator, quoting=quoting)  # type: ignore[arg-type]
+        writer.writerows(map(inert, row) for row in rows)
+
+
+def inert(cell: object) -> object:
+    """Return `cell`, with an apostrophe before what a spreadsheet would run as a formula."""
+    runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if runs and not NEGATIVE.fullmatch(str(cell)) else cell

@@ -109,8 +109,10 @@ class Fit:
         x = np.linspace(0, data.light.max(), 200)
         mean, spread = curve(x, self.a, self.s), 2 * self.sigma
         left.fill_between(x, mean - spread, mean + spread, alpha=0.2, label="± 2σ")
-        left.plot(x, mean, label=f"a = {self.a:.4g}, s = {self.s:.4g}")
-        right.axhline(0, color=plots.BLUE)
+        left.plot(
+            x, mean, zorder=3, label=f"a = {plots.plain(self.a, 4)}, s = {plots.plain(self.s, 4)}"
+        )
+        right.axhline(0, color=plots.BLUE, zorder=3)
         for ax, y, name in (
             (left, data.growth, data.labels[1]),
             (right, self.residuals, "Residual"),

@@ -36,7 +36,8 @@ class Minimum:
 
         counts, values = np.vstack((self.records, (self.nfev, self.fun))).T
         corners = np.repeat(values, 2)[:-1], np.repeat(counts, 2)[1:]  # a staircase
-        plots.trace(plots.panels(1), corners[0], "Best value", "Evaluation", corners[1])
+        plots.trace(ax := plots.panels(1), corners[0], "Best value", "Evaluation", corners[1])
+        ax.set_xscale("log")  # most of the fall comes in the first few
 
     def __repr__(self) -> str:
         x = ", ".join(f"{value:.5g}" for value in self.x[:6]) + ", ..." * (len(self.x) > 6)

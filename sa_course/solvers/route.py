@@ -1,6 +1,5 @@
 """The answer of `solve_tsp`, in the forms that a person can use."""
 
-import csv
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -9,7 +8,7 @@ import numpy as np
 
 from sa_course.aliases import Array
 from sa_course.data.cities import Cities
-from sa_course.data.text import as_text
+from sa_course.data.text import write_table
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,20 +41,23 @@ class Route:
         """The sum of the legs."""
         return float(self.legs.sum())
 
-    def to_csv(self, path: str | PathLike[str]) -> None:
-        """Write a row for each stop, with the leg that leads to it and the total so far."""
+    def to_csv(self, path: str | PathLike[str], *, semicolons: bool = False) -> None:
+        """Write a row for each stop, with the leg that leads to it and the total so far.
+
+        `semicolons` is for a spreadsheet that writes 0,5 for a half.
+        """
         cities, stops, legs = self.cities, self.stops, np.append(0, self.legs)
         numbers = {}
         if cities.coordinates is not None:
             x, y = cities.coordinates[stops].T
             numbers = {"latitude": y, "longitude": x} if cities.on_globe else {"x": x, "y": y}
         numbers |= {"leg": legs, "total": legs.cumsum()}
-        with Path(path).open("w", encoding="utf-8-sig", newline="") as file:  # -sig is for Excel
-            table = csv.writer(file)
-            table.writerow(["stop", "name", *numbers])
-            for k, city in enumerate(stops):
-                figures = (f"{column[k]:.12g}" for column in numbers.values())
-                table.writerow([k + 1, as_text(cities.names[city]), *figures])
+        rows: list[list[object]] = [["stop", "name", *numbers]]
+        separator, point = (";", ",") if semicolons else (",", ".")
+        for k, city in enumerate(stops):
+            figures = (f"{column[k]:.12g}".replace(".", point) for column in numbers.values())
+            rows.append([k + 1, cities.names[city], *figures])
+        write_table(rows, Path(path), separator)
 
     def plot(self) -> None:
         """Draw the route, with its start, its direction and, if they are few, the names."""

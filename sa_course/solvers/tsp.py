@@ -100,6 +100,7 @@ def _number(role: str, city: int | str | None, cities: Cities) -> int:
     if len(found) > 1:
         raise ValueError(f"{role} is {city!r}, the name of the cities {found}. Give one's number.")
     if not found:
-        like = difflib.get_close_matches(city.title(), cities.names) or cities.names[:3]
-        raise ValueError(f"{role} is {city!r}, but no city has that name. Some are {like}.")
+        like = difflib.get_close_matches(city.title(), cities.names)
+        advice = f"Did you mean {like[0]!r}?" if like else f"Some are {cities.names[:3]}."
+        raise ValueError(f"{role} is {city!r}, but no city has that name. {advice}")
     return found[0]
