@@ -14,7 +14,7 @@ from sa_course.cooling import Cooling, part_spent, temperature_for
 ROUNDS = [1000 * 4**k for k in range(6)]  # the steps of each cooling, when no effort is given
 # Parts of one cooling, which runs from 0 to 1.
 LOOKS = 0.04, 0.08, 0.16  # when a greedy descent is judged
-MELT, FINISH = 0.01, 0.97
+MELT, PROBE, FINISH = 0.01, 0.02, 0.97
 WARM, HOT = 0.2, 0.75  # shares of the rises that pass
 KEPT = 10_000  # the latest differences, and so the longest level
 
@@ -75,15 +75,24 @@ class Measured(Cooling):
             yield from self._hold(self._heat(HOT), self._now() + MELT)
             descent = yield from self._descend()
         self.retreat = True
-        if descent.spent:
-            yield from self._reheat(descent)
-        elif descent.late < 0.2:  # a descent that is younger still needs every proposal
-            yield from self._simmer()
+        rise = self._heat(WARM)  # the first temperature lies between this and the size of a drop
+        hot = math.sqrt(rise or descent.size) * math.sqrt(descent.size or rise)
+        if reheat := descent.spent or (yield from self._falls_at(hot * 0.6)):
+            yield from self._reheat(hot, descent)
         else:
-            yield from self._hold(0, FINISH)
+            self.retreat = True
+            # A young descent needs every proposal. Its late share falls by 0.03 as its age doubles.
+            yield from self._hold(0, min(self._now() * 2 ** ((descent.late - 0.18) / 0.03), FINISH))
+            yield from self._simmer()
         self.retreat = True
         yield from self._hold(0, 1)
-        return descent.spent
+        return reheat
+
+    def _falls_at(self, T: float) -> Generator[Array, None, bool]:
+        """Some descents go on as well when hot. Try it."""
+        before = self._lowest
+        yield from self._hold(T, self._now() + PROBE)
+        return self._current < before
 
     def _descend(self) -> Generator[Array, None, Descent]:
         began, count, norm = self._now(), 0, 0.0
@@ -102,16 +111,15 @@ class Measured(Cooling):
             yield from go_on(look)
             late = (count - early) / max(count, 1)
             # The later it is, the more there is to lose. A small problem has little to lose.
-            stuck = late < 0.155 * (LOOKS[0] / look) ** 0.4 * (1 + 30 / (count + 30))
+            stuck = late < 0.15 * (LOOKS[0] / look) ** 0.4 * (1 + 30 / (count + 30))
             if spent := stuck or _smooth(self._deltas[half - self._done :], late):
                 break
         return Descent(count, norm / math.sqrt(count or 1), late, spent)
 
-    def _reheat(self, descent: Descent) -> Iterator[Array]:
-        """Cool in a straight line, from between the size of the drops and that of the rises."""
-        rise = self._heat(WARM)
+    def _reheat(self, hot: float, descent: Descent) -> Iterator[Array]:
+        """Cool in a straight line, and faster where the walk shows that it is too hot."""
         bold = 1 + (22 / (descent.drops + 5)) ** 4  # among few variables, a hill is many steps high
-        hot = 0.85 * bold * math.sqrt(rise or descent.size) * math.sqrt(descent.size or rise)
+        hot *= 0.85 * bold
         floor, variables = self._lowest, 10 + descent.drops / 2
         first, before = self._now(), 0.0
         while (now := self._now()) < FINISH:
@@ -132,7 +140,7 @@ class Measured(Cooling):
         """Go on down, with fewer rises let through than there are drops, and a few hundred more."""
         while (now := self._now()) < FINISH:
             falling = np.mean(self._latest() < 0)
-            share = 0.7 * falling + 600 * math.exp(-4 * now) / self._total()
+            share = 0.6 * falling + 600 * math.exp(-4 * now) / self._total()
             yield self._level(self._heat(min(float(share), 0.6)) * (1 - now))
 
     def _hold(self, T: float, until: float) -> Iterator[Array]:

@@ -9,11 +9,20 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from sa_course import Energy, acceptance_probability, anneal, anneal_many, history, measuring
+from sa_course import (
+    Energy,
+    Proposal,
+    acceptance_probability,
+    anneal,
+    anneal_many,
+    history,
+    measuring,
+)
 from sa_course.cooling import temperature_for
-from sa_course.problems.landscapes import bumpy, quartic
+from sa_course.problems.landscapes import bumpy, quartic, rastrigin
 from sa_course.problems.salesman import quick_reversal
 from sa_course.problems.vectors import neighbour, step
+from sa_course.progress import Progress
 from tests.patients import timetable
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -63,6 +72,33 @@ def test_a_tour_too_large_for_its_steps_is_not_overheated_and_a_good_start_is_ke
         start = greedy.best
 
 
+def test_a_slow_descent_is_not_taken_for_a_stuck_one():
+    costs = np.random.default_rng(0).lognormal(size=(150, 150)).tolist()
+
+    def swap(jobs, rng):
+        i, j = divmod(int(rng.random() * 150**2), 150)
+        new = jobs[:]
+        new[i], new[j] = b, a = jobs[j], jobs[i]
+        return Proposal(new, costs[i][b] + costs[j][a] - costs[i][a] - costs[j][b])
+
+    problem = list(range(150)), lambda jobs: sum(map(list.__getitem__, costs, jobs)), swap
+    greedy = anneal_many(*problem, [0] * 30_000, runs=5, rng=0)
+    assert anneal_many(*problem, steps=30_000, runs=5, rng=0).median < 1.02 * greedy.median
+
+
+@pytest.mark.parametrize("polished", [False, True])
+def test_real_numbers_are_heated_though_their_descent_never_ends(polished):
+    def nudge(x, rng):
+        new, i = x[:], int(rng.random() * len(x))
+        new[i] += 0.7 * (2 * rng.random() - 1)
+        return Proposal(new, float(rastrigin([new[i]]) - rastrigin([x[i]])))
+
+    start = np.random.default_rng(0).uniform(-5, 5, 60).tolist()
+    greedy = anneal(start, rastrigin, nudge, [0] * 3000, rng=0)
+    run = anneal(greedy.best if polished else start, rastrigin, nudge, steps=24_000, rng=1)
+    assert run.best_energy < 0.45 * greedy.best_energy
+
+
 @pytest.mark.parametrize("steps", [0, 1, 2, 7, 100, 1001])
 def test_steps_are_exact_on_any_ground(steps):
     for energy in bumpy, lambda x: 0, lambda x: math.inf if x else 0, lambda x: 1e308 * math.sin(x):
@@ -90,6 +126,14 @@ def test_with_no_effort_given_it_goes_on_while_that_pays(monkeypatch):
     easy, endless = anneal(5, abs, down, rng=0), anneal(0, float, down, rng=0)
     assert (easy.best, easy.proposals, easy.stop_reason) == (0, 2100, "finished")
     assert (endless.proposals, endless.stop_reason) == (8500, "limit")
+
+
+def test_the_progress_of_rounds_never_goes_back(monkeypatch):
+    shown = []
+    monkeypatch.setattr(measuring, "ROUNDS", [100, 400, 1600])
+    monkeypatch.setattr(Progress, "show", lambda self, part, best: shown.append(part))
+    anneal(0, float, down, rng=0)
+    assert shown == sorted(shown) and 0.95 < shown[-1] < 1
 
 
 def test_only_a_measured_run_thins_its_history(monkeypatch):

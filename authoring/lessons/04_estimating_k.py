@@ -294,7 +294,7 @@ run.plot()
 
 # %% [markdown]
 # `anneal` takes more care than our five lines. It begins at $T = 0$, to see how soon greedy descent gets stuck: on a large problem that may take the whole run, and
-# then much heat would only waste proposals. Here it is stuck at once, so `anneal` shakes the state and watches it fall again. The sizes of those drops, and of the rises,
+# then much heat would only waste proposals. Here it is stuck at once, so `anneal` shakes the state (the spike) and watches it fall again. The sizes of those drops, and of the rises,
 # say how hot to go. It cools from there, leaps down when only far smaller terms still move, and ends with greedy descent from the best state.
 #
 # With neither `steps` nor `seconds`, `anneal` cools again and again, each time more slowly, until that stops paying. A schedule that you have tuned by hand can
