@@ -1,386 +1,348 @@
-"""Fifteen more kinds of problem, written without sight of `anneal`'s automatic temperatures."""
+"""Fourteen further kinds of problem, written without sight of `anneal`'s automatic temperatures."""
 
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.kinds import Problem, changed, graph, nudge, pick, relabel, swap
+from benchmarks.kinds import Problem, changed, pairwise, pick, relabel, swap
+from benchmarks.more_kinds import summed
 from sa_course import Proposal
 
 
-def summed(
-    start: list[Any],
-    term: Callable[[list[Any], int], float],
-    touched: list[list[int]],
-    changes: Callable[[list[Any], Generator], dict[int, Any]],
+def loaded(
+    start: list[int],
+    uses: list[list[list[tuple[int, float]]]],
+    resources: int,
+    cost: Callable[[int, float], float],
+    own: Callable[[int, int], float],
     *temperatures: float,
 ) -> Problem:
-    """A sum of numbered terms, where variable i appears only in the terms `touched[i]`."""
-    terms = sorted(set(itertools.chain(*touched)))
+    """Choice c for variable i adds the (resource, amount) pairs `uses[i][c]` to costly loads."""
+    n = len(start)
 
+    def loads(x: list[Any]) -> list[float]:
+        totals = [0.0] * resources
+        for i in range(n):
+            for k, amount in uses[i][x[i]]:
+                totals[k] += amount
+        return totals
+
+    def energy(x: list[Any]) -> float:
+        return sum(map(own, range(n), x)) + sum(map(cost, range(resources), loads(x)))
+
+    # The state is the choices, followed by the load on each resource.
     def move(x: list[Any], rng: Generator) -> Proposal:
-        new = changed(x, change := changes(x, rng))
-        stale = {k for i in change for k in touched[i]}
-        return Proposal(new, sum(term(new, k) - term(x, k) for k in stale))
+        i, new = pick(n, rng), x[:]
+        new[i] = (x[i] + 1 + pick(len(uses[i]) - 1, rng)) % len(uses[i])
+        delta = own(i, new[i]) - own(i, x[i])
+        for sign, choice in (-1, x[i]), (1, new[i]):
+            for k, amount in uses[i][choice]:
+                before = new[n + k]
+                new[n + k] = after = before + sign * amount
+                delta += cost(k, after) - cost(k, before)
+        return Proposal(new, delta)
 
-    return Problem(start, lambda x: sum(term(x, k) for k in terms), move, *temperatures)
-
-
-def grouped(
-    start: list[list[int]], cost: Callable[[list[int]], float], *temperatures: float
-) -> Problem:
-    """Lists of items, each with a cost. A move takes one item to any place in any list."""
-
-    def move(x: list[list[int]], rng: Generator) -> Proposal:
-        a, b = divmod(pick(len(x) ** 2, rng), len(x))
-        while not x[a]:
-            a = pick(len(x), rng)
-        new = changed(x, {a: x[a][:], b: x[b][:]})
-        item = new[a].pop(pick(len(x[a]), rng))
-        new[b].insert(pick(len(new[b]) + 1, rng), item)
-        return Proposal(new, sum(cost(new[k]) - cost(x[k]) for k in {a, b}))
-
-    return Problem(start, lambda x: sum(map(cost, x)), move, *temperatures)
+    return Problem([*start, *loads(start)], energy, move, *temperatures)
 
 
-def dealt(items: Iterable[int], hands: int) -> list[list[int]]:
-    pack = list(items)
-    return [pack[k::hands] for k in range(hands)]
+# Colouring or labelling
 
 
-def swap_among(sets: list[list[int]]) -> Callable[[list[Any], Generator], dict[int, Any]]:
-    def changes(x: list[Any], rng: Generator) -> dict[int, Any]:
-        places = sets[pick(len(sets), rng)]
-        a, b = divmod(pick(len(places) * (len(places) - 1), rng), len(places) - 1)
-        i, j = places[a], places[b + (b >= a)]
-        return {i: x[j], j: x[i]}
-
-    return changes
-
-
-def sudoku(n: int, rng: Generator) -> Problem:
-    """Finish a sudoku with 60% blanks: swap blanks within a box, and count repeats in the lines."""
-    high, wide = round(n**0.25), math.ceil(n**0.25)
-    side, digits = high * wide, rng.permutation(high * wide).tolist()
-    cells = [divmod(i, side) for i in range(side**2)]
-    start = [digits[(wide * (r % high) + r // high + c) % side] for r, c in cells]
-    boxes = [r // high * high + c // wide for r, c in cells]
-    blanks = [
-        rng.permutation(np.flatnonzero(np.equal(boxes, box)))[: round(0.6 * side)].tolist()
-        for box in range(side)
+def place_names(n: int, rng: Generator) -> Problem:
+    """Put each town's name at one of its four corners, for the fewest square pixels of overlap."""
+    towns, widths = rng.uniform(0, 42 * n**0.5, (n, 1, 2)), rng.uniform(30, 80, (n, 1))
+    sizes = np.stack([widths, np.full((n, 1), 14)], axis=2)
+    low = (towns - sizes * [[0, 0], [1, 0], [0, 1], [1, 1]]).reshape(-1, 2)
+    high = low + sizes.repeat(4, axis=1).reshape(-1, 2)
+    areas = (np.minimum(high[:, None], high) - np.maximum(low[:, None], low)).clip(0).prod(axis=2)
+    overlaps = [
+        [(*divmod(b, 4), float(row[b])) for b in np.flatnonzero(row).tolist() if b // 4 != a // 4]
+        for a, row in enumerate(areas)
     ]
-    for box in blanks:
-        start = changed(start, dict(zip(box, sorted(start[i] for i in box), strict=True)))
 
-    def repeats(x: list[int], k: int) -> int:
-        return side - len(set(x[k * side : (k + 1) * side] if k < side else x[k - side :: side]))
-
-    return summed(start, repeats, [[r, side + c] for r, c in cells], swap_among(blanks), 0.08, 5)
-
-
-def communities(n: int, rng: Generator) -> Problem:
-    """Label a social network with up to six communities, for the highest modularity (at most 1)."""
-    circles = rng.integers(4, size=n)
-    links = np.triu(rng.random((n, n)) < np.where(circles[:, None] == circles, 16, 3) / n, 1)
-    links = links | links.T
-    degrees = links.sum(axis=1)
-    gains = (links - np.outer(degrees, degrees) / degrees.sum()) / degrees.sum()
-    np.fill_diagonal(gains, 0)
+    def clutter(x: list[int], i: int, weight: float = 1) -> float:
+        hidden = sum([area for j, corner, area in overlaps[4 * i + x[i]] if x[j] == corner])
+        return weight * hidden + 5 * x[i]  # The first corners read best.
 
     def move(x: list[int], rng: Generator) -> Proposal:
         i = pick(n, rng)
-        label = (x[i] + 1 + pick(5, rng)) % 6
-        ties = np.bincount(np.frombuffer(bytes(x), np.uint8), gains[i], 6)
-        return Proposal(changed(x, {i: label}), 2 * float(ties[x[i]] - ties[label]))
+        new = changed(x, {i: (x[i] + 1 + pick(3, rng)) % 4})
+        return Proposal(new, clutter(new, i) - clutter(x, i))
 
-    start = rng.integers(6, size=n).tolist()
-    return Problem(
-        start, lambda x: -float(gains[np.equal.outer(x, x)].sum()), move, 0.002 / n, 2 / n
-    )
+    return Problem([0] * n, lambda x: sum(clutter(x, i, 0.5) for i in range(n)), move, 0.5, 1000)
 
 
-def roster(n: int, rng: Generator) -> Problem:
-    """Nurses' week: off, early, late or night. A gap costs 10,000, a broken rule 1,000, a wish 1-5."""
-    nurses = round(n / 7)
-    need, dislike = round(nurses / 5), rng.choice([0, 0, 0, 1, 2, 5], (nurses, 7, 4)).tolist()
-
-    def cost(x: list[int], k: int) -> int:
-        if k < 7:
-            day = x[k::7]
-            return 10_000 * sum(max(0, need - day.count(shift)) for shift in (1, 2, 3))
-        week = x[7 * (k - 7) : 7 * (k - 6)]
-        unrested = sum(0 < b < a for a, b in itertools.pairwise(week))
-        wishes = sum(map(list.__getitem__, dislike[k - 7], week))
-        return 1000 * (unrested + max(0, 2 - week.count(0))) + wishes
-
-    touched = [[i % 7, 7 + i // 7] for i in range(7 * nurses)]
-    return summed([0] * 7 * nurses, cost, touched, relabel(4), 0.1, 30_000)
+def stereo(n: int, rng: Generator) -> Problem:
+    """Label a square of pixels with eight depths, from noisy matching costs in grey levels."""
+    side = round(n**0.5)
+    cells = [divmod(i, side) for i in range(side**2)]
+    depths = [
+        6 if math.dist(cell, (side / 2,) * 2) < side / 4 else 4 * cell[0] // side for cell in cells
+    ]
+    wrong = np.abs(np.subtract.outer(depths, range(8))).clip(0, 2)
+    costs = np.abs(15 * wrong + rng.normal(0, 25, wrong.shape)).round()
+    near = [[j for j, other in enumerate(cells) if math.dist(cell, other) == 1] for cell in cells]
+    table, jump = costs.tolist(), [0, 10] + [20] * 6
+    own, shared = (lambda i, depth: table[i][depth]), (lambda a, b: jump[abs(a - b)])
+    return pairwise(costs.argmin(axis=1).tolist(), own, shared, near, relabel(8), 0.2, 150)
 
 
-def school(n: int, rng: Generator) -> Problem:
-    """Swap a class's lessons. A teacher in two rooms costs 1e6, twice in a day 10, a bad hour 0-3."""
-    classes = max(2, round(n / 25))
-    hours = min(5, round(n / classes / 5))
-    week, teachers = 5 * hours, classes + 4
-    dislike = rng.integers(4, size=(teachers, week)).tolist()
-    # Deal out a week without clashes, so that there is one, and start from it sorted by teacher.
-    solution = np.array([rng.permutation(teachers)[:classes] for _ in range(week)])
-    start = np.sort(solution.T).ravel().tolist()
-
-    def cost(x: list[int], k: int) -> int:
-        if k < week:
-            busy = x[k::week]
-            return 1_000_000 * (classes - len(set(busy))) + sum([dislike[t][k] for t in busy])
-        first = (k - week) * hours
-        return 10 * (hours - len(set(x[first : first + hours])))
-
-    touched = [[i % week, week + i // hours] for i in range(len(start))]
-    weeks = [list(range(c * week, (c + 1) * week)) for c in range(classes)]
-    return summed(start, cost, touched, swap_among(weeks), 0.1, 3e6)
+# Timetabling
 
 
-def wedding(n: int, rng: Generator) -> Problem:
-    """Swap guests between tables of about eight. Couples score 50, friends 1-10, and feuds -100."""
-    joy = np.zeros((n, n), int)
-    for i, friends in enumerate(graph(n, 8, rng)):
-        joy[i, friends] = np.where(
-            rng.random(len(friends)) < 0.1, -100, rng.integers(1, 11, len(friends))
-        )
-    for i in range(0, 2 * n // 3, 2):
-        joy[i + 1, i] = 50
-    joys = (np.tril(joy) + np.tril(joy).T).tolist()
-    known = [[(j, points) for j, points in enumerate(row) if points] for row in joys]
+def conference(n: int, rng: Generator) -> Problem:
+    """Swap talks in five rooms. A speaker in two costs 50,000, a fan torn 1, a fan standing 0.2."""
+    speakers, topics = rng.integers(2 * n // 3, size=n), rng.integers(6, size=n)
+    torn = np.triu(rng.poisson(np.where(topics[:, None] == topics, 12, 2)), 1)
+    clash = (torn + torn.T + 50_000 * (speakers[:, None] == speakers)).tolist()
+    crowds = rng.lognormal(4, 0.6, (n, 1))
+    standing = (0.2 * (crowds - [200, 120, 80, 50, 30]).clip(0)).tolist()
 
-    def gloom(x: list[int], i: int) -> int:
-        return -sum([points for j, points in known[i] if x[i] == x[j]])
+    def cost(x: list[int], slot: int) -> float:
+        talks, total = x[5 * slot : 5 * slot + 5], 0.0
+        for a, b in itertools.combinations(talks, 2):
+            total += clash[a][b]
+        return total + sum([standing[talk][room] for room, talk in enumerate(talks)])
 
-    def move(x: list[int], rng: Generator) -> Proposal:
-        new = changed(x, guests := swap(x, rng))
-        return Proposal(new, sum(gloom(new, i) - gloom(x, i) for i in guests))
-
-    tables = (rng.permutation(n) % round(n / 8)).tolist()
-    return Problem(tables, lambda x: sum(gloom(x, i) for i in range(n)) / 2, move, 0.2, 200)
+    start = speakers.argsort(kind="stable").tolist()
+    return summed(start, cost, [[i // 5] for i in range(n)], swap, 0.05, 100_000)
 
 
-def lorries(n: int, rng: Generator) -> Problem:
-    """Pack pallets on a fleet with just enough room, for the fewest kilograms of overload."""
-    kilos, fleet = rng.integers(100, 1200, n).tolist(), n // 5
-    limit = math.ceil(1.005 * sum(kilos) / fleet)
+def on_call(n: int, rng: Generator) -> Problem:
+    """One of eight doctors a night. Leave costs 1e7, two nights running 1e5, unfairness a little."""
+    leave = (rng.random((n // 7 + 1, 8)) < 0.2).repeat(7, axis=0)[:n]
+    leave[:, 0] &= ~leave.all(axis=1)
+    dislike = (10**7 * leave + rng.choice([0, 0, 3, 10], (n, 8))).tolist()
+    rest = {1: 10**5, 2: 20, 3: 5}
+    near = [[(j, rest[abs(i - j)]) for j in range(n) if abs(i - j) in rest] for i in range(n)]
 
-    def overload(pallets: list[int]) -> int:
-        return max(0, sum(map(kilos.__getitem__, pallets)) - limit)
-
-    return grouped(dealt(range(n), fleet), overload, 1, 2000)
-
-
-def warehouses(n: int, rng: Generator) -> Problem:
-    """Open or shut sites, in euros. A town uses the cheapest of its eight nearest, or pays a courier."""
-    sites, towns = rng.uniform(0, 40 * n**0.5, (2, n, 2))
-    rents, tonnes = rng.uniform(50_000, 150_000, n).tolist(), rng.lognormal(6, 0.7, n).tolist()
-    km = np.linalg.norm(towns[:, None] - sites, axis=2)
-    nearest, distance = km.argsort()[:, :8].tolist(), km.tolist()
-
-    def cost(x: list[int], k: int) -> float:
-        if k >= n:
-            return rents[k - n] * x[k - n]
-        for site in nearest[k]:
-            if x[site]:
-                return tonnes[k] * distance[k][site]
-        return tonnes[k] * 300
-
-    touched = [[n + i] + [k for k in range(n) if i in nearest[k]] for i in range(n)]
-    return summed([1] * n, cost, touched, relabel(2), 300, 300_000)
-
-
-def levelling(n: int, rng: Generator) -> Problem:
-    """Start each task of a project within its window, for the least sum of squared daily crews."""
-    days = 20 + n // 2
-    lengths, crews = rng.integers(2, 11, n).tolist(), rng.integers(1, 9, n).tolist()
-    earliest = rng.integers(days - 19, size=n).tolist()
-
-    def shifted(load: list[int], task: int, day: int, sign: int) -> int:
-        """Add a task to the load or take it off, and say how the sum of squares changes."""
-        span, crew = slice(day, day + lengths[task]), sign * crews[task]
-        before = load[span]
-        load[span] = [people + crew for people in before]
-        return crew * (2 * sum(before) + crew * lengths[task])
-
-    # The state is the tasks' first days, followed by the crew on each day.
-    def move(x: list[int], rng: Generator) -> Proposal:
-        i, new = pick(n, rng), x[:]
-        new[i] = earliest[i] + pick(11, rng)
-        return Proposal(new, shifted(new, i, n + x[i], -1) + shifted(new, i, n + new[i], 1))
-
-    start = earliest + [0] * days
-    for task, day in enumerate(earliest):
-        shifted(start, task, n + day, 1)
-    return Problem(start, lambda x: sum(people**2 for people in x[n:]), move, 0.2, 2000)
-
-
-def printers(n: int, rng: Generator) -> Problem:
-    """Queue jobs on several presses, with a wash between inks, for the least mean wait in hours."""
-    hours, inks = rng.lognormal(0, 0.7, n).tolist(), rng.integers(6, size=n).tolist()
-    wash = (rng.uniform(0.25, 1.5, (6, 6)) * (1 - np.eye(6))).tolist()
-
-    def wait(queue: list[int]) -> float:
-        clock, total, ink = 0.0, 0.0, 0
-        for job in queue:
-            clock += wash[ink][inks[job]] + hours[job]
-            total, ink = total + clock, inks[job]
-        return total / n
-
-    return grouped(dealt(range(n), max(2, n // 10)), wait, 0.005 / n, 50 / n)
-
-
-def vans(n: int, rng: Generator) -> Problem:
-    """Delivery rounds from one depot, in metres. Each parcel over a van's capacity adds 5 km."""
-    places, fleet = np.vstack([rng.uniform(-1e4, 1e4, (n, 2)), [0, 0]]), max(3, n // 12)
-    metres = np.linalg.norm(places[:, None] - places, axis=2).tolist()
-    parcels = rng.integers(1, 10, n).tolist()
-    capacity = math.ceil(1.15 * sum(parcels) / fleet)
-
-    def length(stops: list[int]) -> float:
-        total, load, here = 0.0, 0, n
-        for stop in stops:
-            total, load, here = total + metres[here][stop], load + parcels[stop], stop
-        return total + metres[here][n] + 5000 * max(0, load - capacity)
-
-    return grouped(dealt(range(n), fleet), length, 10, 50_000)
-
-
-def plotter(n: int, rng: Generator) -> Problem:
-    """Order one-way pen strokes for the fewest seconds in the air, by moving one stroke elsewhere."""
-    heads = rng.uniform(0, 300, (n, 2))
-    tails = heads + rng.normal(0, 25, (n, 2))
-    seconds = (np.abs(tails[:, None] - heads).max(axis=2) / 200).tolist()
-
-    def detour(x: list[int], place: int, stroke: int) -> float:
-        a, b = x[place - 1], x[place % len(x)]
-        return seconds[a][stroke] + seconds[stroke][b] - seconds[a][b]
-
-    def move(x: list[int], rng: Generator) -> Proposal:
-        new, (i, j) = x[:], divmod(pick(n * n, rng), n)
-        stroke = new.pop(i)
-        delta = detour(new, j, stroke) - detour(new, i, stroke)
-        new.insert(j, stroke)
-        return Proposal(new, delta)
+    def night(x: list[int], i: int, weight: float = 1) -> float:
+        return dislike[i][x[i]] + weight * sum([cost for j, cost in near[i] if x[j] == x[i]])
 
     def energy(x: list[int]) -> float:
-        return sum(seconds[x[i - 1]][x[i]] for i in range(n))
+        unfair = sum((x.count(doctor) - n / 8) ** 2 for doctor in range(8))
+        return 2 * unfair + sum(night(x, i, 0.5) for i in range(n))
 
-    return Problem(list(range(n)), energy, move, 0.002, 3)
+    def move(x: list[int], rng: Generator) -> Proposal:
+        i = pick(n, rng)
+        new = changed(x, {i: (x[i] + 1 + pick(7, rng)) % 8})
+        count = bytes(x).count
+        return Proposal(new, night(new, i) - night(x, i) + 4 * (count(new[i]) - count(x[i]) + 1))
 
-
-def deblurring(n: int, rng: Generator) -> Problem:
-    """Real volts: recover a stepped signal from blurred, noisy readings, by a robust chi-squared."""
-    levels = np.repeat(rng.uniform(0, 0.005, n // 8 + 1), 8)[:n]
-    blurred = np.convolve(levels, [0.25, 0.5, 0.25], "valid")
-    readings = (blurred + 1e-4 * rng.standard_t(3, n - 2)).tolist()
-
-    def misfit(x: list[float], k: int) -> float:
-        error = ((x[k] + 2 * x[k + 1] + x[k + 2]) / 4 - readings[k]) / 1e-4
-        return 4 * math.log1p(error * error / 3) + min(abs(x[k + 1] - x[k]) / 1e-4, 6)
-
-    touched = [list(range(max(0, i - 2), min(i + 1, n - 2))) for i in range(n)]
-    return summed([sum(readings) / (n - 2)] * n, misfit, touched, nudge(5e-4), 0.003, 30)
+    return Problem([i % 8 for i in range(n)], energy, move, 0.2, 1e7)
 
 
-def atoms(n: int, rng: Generator) -> Problem:
-    """Real positions, in angstroms, of n / 2 argon atoms on a square: Lennard-Jones, in joules."""
-    count = n // 2
-    across = math.ceil(count**0.5)
-    side = 5.0 * across
-
-    def bonds(others: Any, at: Any) -> Any:
-        gaps = others - at
-        close = 3.4**2 / (gaps * gaps.conj()).real
-        close *= close * close
-        return 4 * 1.65e-21 * (close * (close - 1)).sum(axis=-1)
-
-    def energy(x: list[complex]) -> float:
-        return float(sum(bonds(np.array(x[:i]), x[i]) for i in range(1, count)))
-
-    def move(x: list[complex], rng: Generator) -> Proposal:
-        i = pick(count, rng)
-        to = x[i] + complex(rng.random() - 0.5, rng.random() - 0.5)
-        if not (0 <= to.real <= side and 0 <= to.imag <= side):
-            return Proposal(changed(x, {i: to}), math.inf)
-        before, after = bonds(np.array(x[:i] + x[i + 1 :], complex), np.array([[x[i]], [to]]))
-        return Proposal(changed(x, {i: to}), float(after - before))
-
-    grid = [5 * complex(*divmod(i, across)) + 2.5 + 2.5j for i in range(count)]
-    return Problem(grid, energy, move, 3e-24, 1e-20)
+# Assignment
 
 
-def portfolio(n: int, rng: Generator) -> Problem:
-    """Real shares of a fund, moved from asset to asset: risk less return, and a fee on each holding."""
-    factors = rng.normal([0.15, 0, 0], 0.06, (n, 3))
-    loadings, own = factors.tolist(), (rng.uniform(0.1, 0.4, n) ** 2).tolist()
-    returns = (0.4 * factors[:, 0] + rng.normal(0, 0.01, n)).tolist()
+def dissertations(n: int, rng: Generator) -> Problem:
+    """Give students one of five ranked supervisors: rank squared, and 30 for each one over four."""
+    staff = math.ceil(n / 3.6)
+    fame = rng.lognormal(0, 0.6, staff)
+    wishes = [rng.choice(staff, 5, replace=False, p=fame / fame.sum()).tolist() for _ in range(n)]
+    uses = [[[(supervisor, 1.0)] for supervisor in row] for row in wishes]
+    over, own = (lambda k, load: 30 * max(0, load - 4)), (lambda i, rank: (rank + 1) ** 2)
+    return loaded([0] * n, uses, staff, over, own, 0.2, 100)
 
-    def holding(i: int, share: float) -> float:
-        return 2 * own[i] * share**2 - returns[i] * share + 0.005 / n * (share > 0)
 
-    # The state is the shares, followed by the fund's exposure to each of three factors.
-    def energy(x: list[float]) -> float:
-        return sum(map(holding, range(n), x)) + 2 * float(np.sum((x[:n] @ factors) ** 2))
+def turbine(n: int, rng: Generator) -> Problem:
+    """Swap blades between the slots of a rotor, for the least imbalance in kilogram metres."""
+    kilos = rng.normal(1.2, 0.01, n).tolist()
+    arms = (0.45 * np.exp(2j * np.pi * np.arange(n) / n)).tolist()
 
-    def move(x: list[float], rng: Generator) -> Proposal:
+    def moment(x: list[Any]) -> complex:
+        return sum(kilos[x[i]] * arms[i] for i in range(n))
+
+    # The state is the blade in each slot, followed by the rotor's moment.
+    def move(x: list[Any], rng: Generator) -> Proposal:
+        i = pick(n, rng)
+        j = (i + 1 + pick(n - 1, rng)) % n
+        after = x[n] + (kilos[x[j]] - kilos[x[i]]) * (arms[i] - arms[j])
+        return Proposal(changed(x, {i: x[j], j: x[i], n: after}), abs(after) - abs(x[n]))
+
+    blades = list(range(n))
+    return Problem([*blades, moment(blades)], lambda x: abs(moment(x)), move, 1e-4 / n, 0.05)
+
+
+# Knapsack or covering
+
+
+def budget(n: int, rng: Generator) -> Problem:
+    """Fund projects for the most dollars, in four yearly budgets. A dollar over one costs three."""
+    outlays = 1000 * rng.lognormal(4.5, 0.6, (n, 4)).round()
+    worth = (outlays.sum(axis=1) * rng.uniform(1.05, 1.6, n)).tolist()
+    limits = (outlays.sum(axis=0) * [0.3, 0.35, 0.4, 0.4]).tolist()
+    uses = [[[], list(enumerate(row))] for row in outlays.tolist()]
+    over, own = (lambda k, spent: 3 * max(0, spent - limits[k])), (lambda i, on: -worth[i] * on)
+    return loaded([0] * n, uses, 4, over, own, 1000, 2e6)
+
+
+def smoke_tests(n: int, rng: Generator) -> Problem:
+    """Keep the tests that run in the fewest seconds. A branch that none covers counts two minutes."""
+    seconds = rng.lognormal(2, 0.8, n).tolist()
+    covers = [rng.choice(n, rng.integers(2, 10), replace=False).tolist() for _ in range(n)]
+    uses = [[[], [(branch, 1.0) for branch in row]] for row in covers]
+    known = set(itertools.chain(*covers))
+    missed = lambda k, tests: 120 * (not tests and k in known)  # noqa: E731
+    return loaded([1] * n, uses, n, missed, lambda i, on: seconds[i] * on, 0.1, 300)
+
+
+# Scheduling
+
+
+def render_farm(n: int, rng: Generator) -> Problem:
+    """Send jobs to unlike machines, so that the last one finishes in the fewest milliseconds."""
+    machines = max(4, n // 16)
+    work = rng.lognormal(11, 0.7, (n, 1)) * rng.uniform(0.7, 1.3, (n, machines))
+    times = (work / rng.uniform(1, 2.5, machines)).astype(int).tolist()
+
+    def finishes(x: list[int]) -> list[int]:
+        return [sum(times[i][k] for i in range(n) if x[i] == k) for k in range(machines)]
+
+    # The state is each job's machine, followed by each machine's finishing time.
+    def move(x: list[int], rng: Generator) -> Proposal:
         i, new = pick(n, rng), x[:]
-        j, sold = (i + 1 + pick(n - 1, rng)) % n, min(x[i], rng.random() / n)
-        new[i], new[j] = x[i] - sold, x[j] + sold
-        delta = holding(i, new[i]) - holding(i, x[i]) + holding(j, new[j]) - holding(j, x[j])
-        for k in range(3):
-            new[n + k] += sold * (loadings[j][k] - loadings[i][k])
-            delta += 2 * (new[n + k] ** 2 - x[n + k] ** 2)
+        new[i] = (x[i] + 1 + pick(machines - 1, rng)) % machines
+        new[n + x[i]] -= times[i][x[i]]
+        new[n + new[i]] += times[i][new[i]]
+        return Proposal(new, max(new[n:]) - max(x[n:]))
+
+    start = [i % machines for i in range(n)]
+    return Problem(start + finishes(start), lambda x: max(finishes(x)), move, 50, 200_000)
+
+
+def car_line(n: int, rng: Generator) -> Problem:
+    """Order cars on a line, so that no station sees its option too often in a few cars running."""
+    rules = [(1, 2), (2, 3), (1, 3), (2, 5)]  # At most p in any q.
+    has = np.array([rng.permutation(n) < int(0.9 * n * p / q) for p, q in rules])
+    options = (2 ** np.arange(4) @ has).tolist()
+    # A car is four bits, one for each option. Tabulate the excess that ends each run of five cars.
+    runs, excess = np.arange(16**5), np.zeros(16**5, int)
+    for k, (p, q) in enumerate(rules):
+        excess += np.maximum(0, sum(runs >> (4 * back + k) & 1 for back in range(q)) - p)
+    table = excess.astype(np.uint8).tobytes()
+
+    def overwork(cars: list[int]) -> int:
+        run = total = 0
+        for car in cars:
+            run = (run << 4 | car) & 0xFFFFF
+            total += table[run]
+        return total
+
+    def move(x: list[int], rng: Generator) -> Proposal:
+        new, delta = x[:], 0
+        for i, car in swap(x, rng).items():
+            around = slice(max(0, i - 4), i + 5)
+            delta -= overwork(new[around])
+            new[i] = car
+            delta += overwork(new[around])
         return Proposal(new, delta)
 
-    return Problem([1 / n] * n + factors.mean(axis=0).tolist(), energy, move, 3e-6 / n, 0.1 / n)
+    return Problem(sorted(options), overwork, move, 0.05, 8)
 
 
-def survey(n: int, rng: Generator) -> Problem:
-    """Real positions of n / 2 sensors, in metres, from noisy ranges to neighbours and a few GPS fixes."""
-    count = n // 2
-    side = 30 * count**0.5
-    truth = rng.uniform(0, side, count) + 1j * rng.uniform(0, side, count)
-    apart = abs(truth[:, None] - truth)
-    near = apart.argsort().argsort() <= 5
-    near = (near | near.T) & (apart > 0)
-    noise = np.triu(rng.normal(0, 1, (count, count)))
-    ranges, fixes = (apart + noise + noise.T).tolist(), truth[: 3 + count // 10].tolist()
-    neighbours = [np.flatnonzero(row).tolist() for row in near]
+# Tours or routing
 
-    def misfit(x: list[complex], i: int, weight: float = 1) -> float:
-        error = sum([(abs(x[i] - x[j]) - ranges[i][j]) ** 2 for j in neighbours[i]])
-        return weight * error + (abs(x[i] - fixes[i]) ** 2 if i < len(fixes) else 0)
 
-    def move(x: list[complex], rng: Generator) -> Proposal:
-        i = pick(count, rng)
-        new = changed(x, {i: x[i] + complex(rng.normal(0, 5), rng.normal(0, 5))})
-        return Proposal(new, misfit(new, i) - misfit(x, i))
+def picker(n: int, rng: Generator) -> Problem:
+    """Walk a warehouse's aisles, open at both ends, in the fewest feet, by swapping two stops."""
+    aisles, depths = rng.integers(4 + n // 10, size=n), rng.integers(1, 150, n)
+    by_an_end = np.minimum(depths[:, None] + depths, 300 - depths[:, None] - depths)
+    across = 12 * np.abs(aisles[:, None] - aisles)
+    feet = np.where(across, across + by_an_end, np.abs(depths[:, None] - depths)).tolist()
+    legs = [[i, (i + 1) % n] for i in range(n)]
+    return summed(list(range(n)), lambda x, k: feet[x[k - 1]][x[k]], legs, swap, 0.5, 500)
 
-    start = (rng.uniform(0, side, count) + 1j * rng.uniform(0, side, count)).tolist()
-    return Problem(start, lambda x: sum(misfit(x, i, 0.5) for i in range(count)), move, 0.1, 30_000)
+
+def backbone(n: int, rng: Generator) -> Problem:
+    """Route flows between ten offices, direct or by one other, for the least cubed use of links."""
+    capacity = (n * rng.choice([10, 20, 40], 100)).tolist()
+    size = rng.lognormal(0, 0.6, 10)
+    uses = []
+    for megabits in rng.lognormal(5, 0.8, n).round().tolist():
+        a, b = rng.choice(10, 2, replace=False, p=size / size.sum()).tolist()
+        paths = [[(a, b)]] + [[(a, c), (c, b)] for c in range(10) if c not in (a, b)]
+        uses.append([[(10 * min(hop) + max(hop), megabits) for hop in path] for path in paths])
+    strain = lambda k, load: (load / capacity[k]) ** 3  # noqa: E731
+    return loaded([0] * n, uses, 100, strain, lambda i, path: 0, 0.003 / n, 300 / n)
+
+
+# Real numbers
+
+
+def dispatch(n: int, rng: Generator) -> Problem:
+    """Real megawatts, passed between generators with rippled fuel curves, in dollars an hour."""
+    low = rng.uniform(30, 120, n).tolist()
+    high = (low * rng.uniform(2.5, 5, n)).tolist()
+    curves = rng.uniform([7, 0.0005, 100, 0.035], [11, 0.008, 300, 0.085], (n, 4)).tolist()
+
+    def fuel(i: int, power: float) -> float:
+        price, bend, ripple, pitch = curves[i]
+        return (price + bend * power) * power + ripple * abs(math.sin(pitch * (power - low[i])))
+
+    def move(x: list[float], rng: Generator) -> Proposal:
+        i = pick(n, rng)
+        j = (i + 1 + pick(n - 1, rng)) % n
+        step = min(60 * rng.random(), x[i] - low[i], high[j] - x[j])
+        new = changed(x, {i: x[i] - step, j: x[j] + step})
+        return Proposal(new, fuel(i, new[i]) - fuel(i, x[i]) + fuel(j, new[j]) - fuel(j, x[j]))
+
+    start = [0.4 * a + 0.6 * b for a, b in zip(low, high, strict=True)]
+    return Problem(start, lambda x: sum(map(fuel, range(n), x)), move, 0.2, 1000)
+
+
+def spectrum(n: int, rng: Generator) -> Problem:
+    """Real heights, centres and widths of n / 3 peaks, three to a band, by least squares."""
+    bands, channels = round(n / 9), np.arange(30.0)
+    steps = [0.05, 1.0, 0.3]
+
+    def peak(height: float, centre: float, width: float) -> Any:
+        gaps = channels - centre
+        return height * width**2 / (gaps * gaps + width**2)
+
+    def curve(x: list[Any], band: int) -> Any:
+        return sum(peak(*x[k : k + 3]) for k in range(9 * band, 9 * band + 9, 3))
+
+    truth = rng.uniform([0.1, 3, 0.8], [0.8, 27, 2.5], (3 * bands, 3)).ravel().tolist()
+    readings = [curve(truth, band) + rng.normal(0, 0.01, 30) for band in range(bands)]
+
+    def energy(x: list[Any]) -> float:
+        return sum(float(np.sum((curve(x, k) - readings[k]) ** 2)) for k in range(bands))
+
+    # The state is the parameters, followed by each peak's shape and each band's residuals.
+    def move(x: list[Any], rng: Generator) -> Proposal:
+        i, new = pick(9 * bands, rng), x[:]
+        new[i] += steps[i % 3] * (2 * rng.random() - 1)
+        if not 0 < new[i] < (1.5, 30, 6)[i % 3]:
+            return Proposal(x, 0)
+        first, shape, band = i - i % 3, 9 * bands + i // 3, 12 * bands + i // 9
+        new[shape] = peak(*new[first : first + 3])
+        new[band] = errors = x[band] + new[shape] - x[shape]
+        return Proposal(new, float(errors.dot(errors) - x[band].dot(x[band])))
+
+    guess = [0.3, 7.5, 1.5, 0.3, 15, 1.5, 0.3, 22.5, 1.5] * bands
+    shapes = [peak(*guess[k : k + 3]) for k in range(0, 9 * bands, 3)]
+    residuals = [curve(guess, band) - readings[band] for band in range(bands)]
+    return Problem(guess + shapes + residuals, energy, move, 3e-7, 2)
 
 
 HELD_OUT = [
-    sudoku,
-    communities,
-    roster,
-    school,
-    wedding,
-    lorries,
-    warehouses,
-    levelling,
-    printers,
-    vans,
-    plotter,
-    deblurring,
-    atoms,
-    portfolio,
-    survey,
+    place_names,
+    stereo,
+    conference,
+    on_call,
+    dissertations,
+    turbine,
+    budget,
+    smoke_tests,
+    render_farm,
+    car_line,
+    picker,
+    backbone,
+    dispatch,
+    spectrum,
 ]

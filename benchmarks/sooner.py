@@ -15,7 +15,8 @@ import numpy as np
 from simanneal import Annealer
 
 from benchmarks.common import print_table
-from benchmarks.kinds import HELD_OUT, SIZES, TUNING, Problem
+from benchmarks.held_out import HELD_OUT
+from benchmarks.kinds import SIZES, Problem
 from benchmarks.measured import EFFORT
 from sa_course import anneal
 
@@ -74,7 +75,7 @@ def race(kind: Callable[..., Problem], n: int) -> tuple[str, float, float | None
 
 
 def main() -> None:
-    results = list(itertools.starmap(race, itertools.product(TUNING[:5] + HELD_OUT, SIZES)))
+    results = list(itertools.starmap(race, itertools.product(HELD_OUT, SIZES)))
     rows = (
         [name, f"{ours:.2f}", f"{ratio:.1f}×" if ratio else f"over {PATIENCE}×"]
         for name, ours, ratio in results

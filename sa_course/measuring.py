@@ -131,10 +131,8 @@ class Measured(Cooling):
             yield self._level(T := hot * (1 - along))
             # Cool faster while the walk is too high to be below the descent's floor by mid-run.
             height = (self._current - floor) / variables / T if T else 0
-            hot *= math.exp(
-                -20 * min(0.25, max(0, height - 0.25 + 0.75 * along)) * (along - before)
-            )
-            before = along
+            haste = min(5, max(0, 20 * height - 5 + 15 * along))
+            hot, before = hot * math.exp(-haste * (along - before)), along
 
     def _simmer(self) -> Iterator[Array]:
         """Go on down, with fewer rises let through than there are drops, and a few hundred more."""
