@@ -13,7 +13,7 @@ from sa_course.cooling import Cooling, part_spent, temperature_for
 
 ROUNDS = [1000 * 4**k for k in range(6)]  # the steps of each cooling, when no effort is given
 # Parts of one cooling, which runs from 0 to 1.
-LOOKS = 0.04, 0.08, 0.16  # when a greedy descent is judged
+LEGS = 0.005, 0.01, 0.02, 0.04, 0.08, 0.16  # of a greedy descent, which is judged from the fourth
 MELT, PROBE, FINISH = 0.01, 0.02, 0.97
 WARM, HOT = 0.2, 0.75  # shares of the rises that pass
 KEPT = 10_000  # the latest differences, and so the longest level
@@ -95,24 +95,17 @@ class Measured(Cooling):
         return self._current < before
 
     def _descend(self) -> Generator[Array, None, Descent]:
-        began, count, norm = self._now(), 0, 0.0
-
-        def go_on(part: float) -> Iterator[Array]:
-            nonlocal count, norm
-            self._take_drops()
-            for level in self._hold(0, began + part):
+        began, count, norm, counts = self._now(), 0, 0.0, []
+        self._take_drops()
+        for end in LEGS:
+            early, first = count, self._done
+            for level in self._hold(0, began + end):
                 yield level
                 drops = self._take_drops()
                 count, norm = count + len(drops), math.hypot(norm, *drops)
-
-        yield from go_on(LOOKS[0] / 2)
-        for look in LOOKS:
-            early, half = count, self._done
-            yield from go_on(look)
-            late = (count - early) / max(count, 1)
-            # The later it is, the more there is to lose. A small problem has little to lose.
-            stuck = late < 0.15 * (LOOKS[0] / look) ** 0.4 * (1 + 30 / (count + 30))
-            if spent := stuck or _smooth(self._deltas[half - self._done :], late):
+            counts.append(count)
+            late, leg = (count - early) / max(count, 1), self._deltas[first - self._done :]
+            if spent := len(counts) >= 4 and (_stuck(counts, late) or _smooth(leg, late)):
                 break
         return Descent(count, norm / math.sqrt(count or 1), late, spent)
 
@@ -135,11 +128,11 @@ class Measured(Cooling):
             hot, before = hot * math.exp(-haste * (along - before)), along
 
     def _simmer(self) -> Iterator[Array]:
-        """Go on down, with fewer rises let through than there are drops, and a few hundred more."""
+        """Go on down, with fewer rises let through than there are drops, and a few dozen more."""
         while (now := self._now()) < FINISH:
             falling = np.mean(self._latest() < 0)
-            share = 0.6 * falling + 600 * math.exp(-4 * now) / self._total()
-            yield self._level(self._heat(min(float(share), 0.6)) * (1 - now))
+            share = 0.4 * falling + 300 * math.exp(-4 * now) / self._total()
+            yield self._level(self._heat(min(float(share), HOT)) * (1 - now))
 
     def _hold(self, T: float, until: float) -> Iterator[Array]:
         while (now := self._now()) < min(until, 1):
@@ -169,6 +162,15 @@ class Measured(Cooling):
         if self._steps < math.inf:
             return max(self._steps, 2)
         return max(self._done / self._now(), 2) if self._done else 2
+
+
+def _stuck(counts: list[int], late: float) -> bool:
+    """Are the drops dying out? `counts` has their number so far, each time that the age doubled."""
+    recent = counts[-1] - counts[-2]
+    if recent > max(20, 0.27 * (counts[-1] - counts[-4])):
+        return False  # they are steady, and few only beside the flood from a very bad start
+    # The later it is, the more there is to lose. A small problem has little to lose.
+    return late < 0.15 * 0.76 ** (len(counts) - 4) * (1 + 30 / (counts[-1] + 30))
 
 
 def _smooth(deltas: Array, late: float) -> bool:
