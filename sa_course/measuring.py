@@ -70,7 +70,7 @@ class Measured(Cooling):
     def _cool(self) -> Generator[Array, None, bool]:
         """Make one cooling, and say whether it could afford to reheat."""
         descent = yield from self._descend()
-        if descent.spent and (descent.drops < 12 or descent.size < self._heat(WARM) / 20):
+        if descent.spent and (descent.drops < 12 or descent.size < self._heat(WARM) / 5):
             # The start was near the floor of a valley, where there is little to measure.
             yield from self._hold(self._heat(HOT), self._now() + MELT)
             descent = yield from self._descend()
