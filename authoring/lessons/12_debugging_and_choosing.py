@@ -485,7 +485,7 @@ diagnose(trial)
 # Here it often finds 0 too, but compare the spreads.
 
 # %%
-my_steps = 8000  # raise this until the median stops improving
+my_steps = 12_000  # raise this until the median stops improving
 annealed = anneal_many(my_start, my_energy, my_move, steps=my_steps, rng=0)
 greedy = anneal_many(my_start, my_energy, my_move, [0] * my_steps, rng=0)
 print(f"annealing, {annealed}\ngreedy,    {greedy}")

@@ -226,7 +226,7 @@ def design_reserve(
         sketch = refined(sketch)
     with Progress(1, lambda: sketch):
         search = ReserveSearch(region, sketch.chosen if sketch else False)
-        if large:  # left to itself, anneal would melt a start that it has no time to rebuild
+        if large:  # left to itself, anneal could melt a start that it has no time to rebuild
             T = temperature_for([search.move(search.start, rng).delta for _ in range(2000)], 0.03)
             temperatures = T * exponential_schedule(1, 0.1, steps)
     effort: dict[str, Any] = {"steps": steps} if temperatures is None else {}
