@@ -23,7 +23,7 @@ def temperature_for(deltas: ArrayLike, share: float) -> float:
     # The answer lies between those for the smallest rise alone and for the largest: bisect its log.
     logs = np.log(rises) - math.log(-math.log(share))
     low, high = logs.min(), logs.max()
-    with np.errstate(over="ignore", under="ignore"):
+    with np.errstate(over="ignore", under="ignore", divide="ignore"):
         while high - low > 0.01:
             middle = (low + high) / 2
             too_hot = np.exp(-rises / np.exp(middle)).sum() > share * rises.size

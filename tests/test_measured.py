@@ -41,6 +41,10 @@ def test_the_temperature_lets_its_share_through(unit, share):
     assert temperature_for([-1, 0, math.inf], share) == 0
 
 
+def test_the_smallest_rises_that_floats_hold_give_no_warning():
+    assert 0 <= temperature_for([5e-324, 1e-323], 0.01) < 1e-320
+
+
 def test_neither_the_unit_nor_the_zero_of_the_energy_matters():
     def best(unit, offset):
         return anneal(9.2, lambda x: offset + unit * bumpy(x), step, steps=5000, rng=0).best
