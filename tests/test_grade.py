@@ -174,6 +174,20 @@ def test_whatever_showed_right_in_the_notebook_earns_its_mark(tmp_path):
     assert [rows["b.ipynb"][name] for name in ("spread", "k_value", "total")] == ["1", "1", "2"]
 
 
+def test_a_slow_import_costs_no_mark_but_a_loop_of_imports_is_stopped(tmp_path):
+    slow = "import time\nend = time.process_time() + 0.4\nwhile time.process_time() < end: pass"
+    write_cells(
+        tmp_path / "class" / "a.ipynb",
+        f"{SETUP}\nfor k in range(6): open(f'part{{k}}.py', 'w').write({slow!r})",
+        "import importlib; importlib.invalidate_caches()",
+        "import part0, part1, part2, part3, part4, part5, math as maths",
+        "while True:\n    try: import nowhere\n    except ImportError: pass",
+        FORMULA.format("k_formula", "maths.log") + "check('k_formula', k_formula)",
+        "# ## " + exercises()["k_formula"].heading,
+    )
+    assert grade(tmp_path / "class", "--seconds", "1.5")["a.ipynb"]["k_formula"] == "1"
+
+
 def test_feedback_is_on_the_last_try_and_nothing_is_passed_over(tmp_path):
     folder = tmp_path / "class"
     write_cells(

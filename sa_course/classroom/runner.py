@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import builtins
-import itertools
 import json
 import math
 import os
@@ -14,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +25,8 @@ from sa_course.checks.feedback import Feedback, Notice
 from sa_course.checks.judging import judge
 from sa_course.checks.own_numbers import EXAMPLE_ID
 from sa_course.checks.record import Exercise
+
+MOST_MODULES = 10_000  # or a loop of imports would never be stopped
 
 
 class _Statement(NamedTuple):
@@ -170,12 +171,19 @@ def _same(these: tuple, those: tuple) -> bool:
 
 def main(job_file: str, log_file: str) -> None:
     """Mark the job. Its `fatal` steps ended an earlier process, and are not taken again."""
-    job, steps = json.loads(Path(job_file).read_bytes()), itertools.count()
+    job, number, imported = json.loads(Path(job_file).read_bytes()), -1, set[str]()
     log = Path(log_file).open("ab", buffering=0)  # noqa: SIM115
 
     def step() -> str:
-        log.write(b"%d\n" % (number := next(steps)))
+        nonlocal number
+        log.write(b"%d\n" % (number := number + 1))
         return job["fatal"].get(str(number), "")
+
+    def importing(module: str, *where: object) -> None:
+        """Restart the step's clock: a large library's first import can take longer than it allows."""
+        if module not in imported and len(imported) < MOST_MODULES:
+            imported.add(module)
+            log.write(b"%d\n" % number)
 
     exercises = [checks.exercises()[name] for name in job["exercises"]]
     notebook = _Notebook(job["code"])
@@ -192,6 +200,7 @@ def main(job_file: str, log_file: str) -> None:
         for exercise in exercises if statements else []:
             marker.look(exercise, afresh=True)
 
+    sys.meta_path.insert(0, SimpleNamespace(find_spec=importing))
     run_through(notebook.statements)
     if not all(map(marker.verdict, exercises)):
         run_through(notebook.out_of_order(job["counts"]))
