@@ -165,6 +165,14 @@ def test_many_runs_do_not_depend_on_workers_and_each_can_be_made_again():
     plt.close()
 
 
+def test_a_spike_that_is_not_drawn_does_not_set_the_scale():
+    run = anneal(0, lambda n: 1e6 if n == -2 else math.sin(n), down, [1e12] * 10_000, rng=0)
+    plt.switch_backend("agg")
+    run.plot()
+    assert run.energies.max() == 1e6 and plt.gcf().axes[0].get_yscale() == "linear"
+    plt.close()
+
+
 def test_an_interrupt_stops_many_runs_and_the_cut_one_is_not_scored():
     calls = itertools.count()
 

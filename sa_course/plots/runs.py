@@ -34,7 +34,7 @@ def traces(axes: Sequence[Axes], run: Run) -> None:
     trace(axes[0], run.energies, "Energy", steps=_numbers(run))
     trace(axes[1], run.temperatures, "Temperature", steps=_numbers(run), color=RED)
     heated = run.temperatures[run.temperatures > 0] if run.measured else run.temperatures
-    _fit_scale(axes[0], run.energies)
+    _fit_scale(axes[0], _drawn(axes[0]))
     _fit_scale(axes[1], heated)
     windows = np.array_split(run.accepted, np.clip(len(run.accepted) // 50, 1, 50))
     shares = [100 * window.sum() / max(len(window), 1) for window in windows]
@@ -48,7 +48,7 @@ def compare(axes: Sequence[Axes], runs: Sequence[Run], results: ArrayLike) -> No
     for run in runs:
         lowest = np.minimum.accumulate(run.energies)
         trace(axes[0], lowest, "Lowest energy so far", steps=_numbers(run), color=BLUE, alpha=0.5)
-    _fit_scale(axes[0], np.concatenate([line.get_ydata() for line in axes[0].lines]))
+    _fit_scale(axes[0], _drawn(axes[0]))
     values = np.asarray(results)
     axes[1].plot(np.arange(1, len(values) + 1), values, "o", color=BLUE)
     if len(values):
@@ -62,6 +62,11 @@ def compare(axes: Sequence[Axes], runs: Sequence[Run], results: ArrayLike) -> No
 def _numbers(run: Run) -> Array:
     """The number of the proposal that each entry of a run stands for."""
     return 1 + run.stride * np.arange(len(run.energies))
+
+
+def _drawn(ax: Axes) -> Array:
+    """The values on show: thinning may have dropped a brief spike."""
+    return np.concatenate([line.get_ydata() for line in ax.lines])
 
 
 def _fit_scale(ax: Axes, values: Array) -> None:
