@@ -12,9 +12,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from benchmarks.common import print_table
-from benchmarks.held_out import HELD_OUT
-from benchmarks.kinds import SIZES, TUNING, Problem
-from benchmarks.more_kinds import MORE
+from benchmarks.kinds import HELD_OUT, SIZES, TUNING, Problem
 from sa_course import anneal, exponential_schedule
 
 EFFORT = 400  # proposals for each variable
@@ -61,7 +59,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--only", choices=["tuning", "held-out"])
     options = parser.parse_args()
-    for title, kinds in ("tuning", TUNING + MORE), ("held-out", HELD_OUT):
+    for title, kinds in ("tuning", TUNING), ("held-out", HELD_OUT):
         if options.only in (None, title):
             cases = itertools.product(kinds, SIZES)
             jobs = (delayed(score)(*case, options.effort, options.seeds) for case in cases)

@@ -15,8 +15,7 @@ import numpy as np
 from simanneal import Annealer
 
 from benchmarks.common import print_table
-from benchmarks.held_out import HELD_OUT
-from benchmarks.kinds import SIZES, Problem
+from benchmarks.kinds import HELD_OUT, SIZES, Problem
 from benchmarks.measured import EFFORT
 from sa_course import anneal
 
