@@ -38,19 +38,25 @@ class Score(NamedTuple):
         return (self.greedy - self.measured) / self.gain if clear else None
 
 
-def score(kind: Callable[..., Problem], n: int, effort: int, seeds: int) -> Score:
-    problem, steps = kind(n, np.random.default_rng(n)), effort * n
+def found(problem: Problem, seeds: Iterable[int], *schedule: Any, **options: int) -> list[float]:
+    return [anneal(*problem[:3], *schedule, **options, rng=seed).best_energy for seed in seeds]
 
-    def found(seeds: Iterable[int], *schedule: Any, **options: int) -> list[float]:
-        return [anneal(*problem[:3], *schedule, **options, rng=s).best_energy for s in seeds]
 
+def yardsticks(problem: Problem, steps: int, seeds: int) -> tuple[float, float, float]:
+    """Return the mean of greedy descent, its deviation, and the mean of the grid's best."""
     ends = itertools.combinations(np.geomspace(problem.hottest, problem.coldest, 6), 2)
     grid = [exponential_schedule(hot, cold, steps) for hot, cold in ends]
-    finalists = sorted(grid, key=lambda schedule: found([1000], schedule))[:2]
-    by_hand = min(np.mean(found(range(seeds), schedule)) for schedule in finalists)
-    greedy, measured = found(range(seeds), np.zeros(steps)), found(range(seeds), steps=steps)
-    name = f"{kind.__name__}, {n}"
-    return Score(name, np.mean(greedy), by_hand, np.mean(measured), np.std(greedy, ddof=1))
+    finalists = sorted(grid, key=lambda schedule: found(problem, [1000], schedule))[:2]
+    by_hand = min(np.mean(found(problem, range(seeds), schedule)) for schedule in finalists)
+    greedy = found(problem, range(seeds), np.zeros(steps))
+    return np.mean(greedy), np.std(greedy, ddof=1), by_hand
+
+
+def score(kind: Callable[..., Problem], n: int, effort: int, seeds: int) -> Score:
+    problem, steps = kind(n, np.random.default_rng(n)), effort * n
+    greedy, noise, by_hand = yardsticks(problem, steps, seeds)
+    measured = np.mean(found(problem, range(seeds), steps=steps))
+    return Score(f"{kind.__name__}, {n}", greedy, by_hand, measured, noise)
 
 
 def main() -> None:
@@ -72,9 +78,11 @@ def report(title: str, scores: list[Score]) -> None:
         for s in scores
     )  # fmt: skip
     print_table([f"Problem ({title})", "Greedy", "Best of the grid", "Measured", "Won"], rows)
-    won = np.mean([s.share for s in scores if s.share is not None])
+    won = np.array([s.share for s in scores if s.share is not None])
     worse = [s.name for s in scores if s.measured > s.greedy + s.noise + 1e-9 * abs(s.greedy)]
-    print(f"\n{title}: {won:.0%} won on average (target 90%); clearly worse than greedy: {worse}")
+    print(f"\n{title}: {won.mean():.0%} won on average (target 90%), over {len(won)} clear gains")
+    print(f"median {np.median(won):.0%}; counting none above 100%, {won.clip(max=1).mean():.0%}")
+    print(f"clearly worse than greedy: {worse}")
 
 
 if __name__ == "__main__":

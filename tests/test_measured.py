@@ -103,10 +103,26 @@ def test_real_numbers_are_heated_though_their_descent_never_ends(polished):
     assert run.best_energy < 0.45 * greedy.best_energy
 
 
+def test_a_fit_keeps_its_last_digits():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(40, 8)), rng.normal(size=40)
+    least = np.linalg.lstsq(X, y, rcond=None)[1][0]
+
+    def nudge(b, rng):
+        new = b.copy()
+        new[rng.integers(8)] += 10 ** rng.uniform(-4, 0) * rng.normal()
+        return new
+
+    found = anneal_many(np.zeros(8), lambda b: np.sum((X @ b - y) ** 2), nudge, steps=10_000, rng=0)
+    assert found.median == pytest.approx(least, rel=1e-6)
+
+
 @pytest.mark.parametrize("steps", [0, 1, 2, 7, 100, 1001])
 def test_steps_are_exact_on_any_ground(steps):
-    for energy in bumpy, lambda x: 0, lambda x: math.inf if x else 0, lambda x: 1e308 * math.sin(x):
+    extremes = [lambda x, size=size: size * math.sin(x) for size in (1e308, 1e-322)]
+    for energy in bumpy, lambda x: 0, lambda x: math.inf if x else 0, *extremes:
         run = anneal(0.0, energy, step, steps=steps, rng=0)
+        assert ((run.temperatures >= 0) & (run.temperatures < math.inf)).all()
         assert (run.proposals, len(run.temperatures), run.stop_reason) == (steps, steps, "finished")
         assert run.best_energy == energy(run.best)
 
@@ -127,9 +143,20 @@ def test_seconds_are_kept_to_when_a_proposal_is_slow(monkeypatch):
 def test_with_no_effort_given_it_goes_on_while_that_pays(monkeypatch):
     assert sum(measuring.ROUNDS) == 1_365_000  # as the docs say
     monkeypatch.setattr(measuring, "ROUNDS", [100, 400, 1600, 6400])
-    easy, endless = anneal(5, abs, down, rng=0), anneal(0, float, down, rng=0)
+    easy = anneal(5, abs, lambda n, rng: n + int(rng.choice([-1, 1])), rng=0)
+    endless = anneal(0, float, down, rng=0)
     assert (easy.best, easy.proposals, easy.stop_reason) == (0, 2100, "finished")
     assert (endless.proposals, endless.stop_reason) == (8500, "limit")
+
+
+def test_coolings_too_short_to_recover_do_not_end_the_run(monkeypatch):
+    def flip(ones, rng):
+        i = int(rng.random() * 100_000)
+        return Proposal(ones ^ {i}, -1.0 if i in ones else 1.0)
+
+    monkeypatch.setattr(measuring, "ROUNDS", [500, 500, 500, 500])
+    run = anneal(frozenset(), len, flip, rng=0)
+    assert (run.proposals, run.best_energy, run.stop_reason) == (2000, 0, "finished")
 
 
 def test_the_progress_of_rounds_never_goes_back(monkeypatch):

@@ -293,9 +293,11 @@ print(f"best x = {run.best:.1f}, at a cost of {run.best_energy:.2f}")
 run.plot()
 
 # %% [markdown]
-# `anneal` takes more care than our five lines. It begins at $T = 0$, to see how soon greedy descent gets stuck: on a large problem that may take the whole run, and
-# then much heat would only waste proposals. Here it is stuck at once, so `anneal` shakes the state (the spike) and watches it fall again. The sizes of those drops, and of the rises,
-# say how hot to go. It cools from there, leaps down when only far smaller terms still move, and ends with greedy descent from the best state.
+# `anneal` takes more care than our five lines, since no one list of shares suits every problem: a large one cannot afford the heat that a small one needs.
+# It begins at $T = 0$, and counts the drops to learn the problem's size. Then, level by level, it reads the share of rises that would pass, how far the
+# walk is above its record and how much of the run is left, and moves $T$ up or down. How much each reading counts was fitted on some ninety practice
+# problems. Here it finds steps to spare, so it stays hot enough to visit every dip, yet far too cold to pay the fine, and cools late. It ends with
+# greedy descent from the best state.
 #
 # With neither `steps` nor `seconds`, `anneal` cools again and again, each time more slowly, until that stops paying. A schedule that you have tuned by hand can
 # still do better, and the next lessons make their own, so that you see what each choice does. On a new problem, begin with none.
