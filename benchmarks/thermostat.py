@@ -28,7 +28,7 @@ SETTINGS = [
 ]  # fmt: skip
 TINY_SETTINGS = [(5, 40, False), (5, 250, False), (5, 4000, False), (5, 800, True)]
 STRETCHES = (0, 1), (0, 0.08), (0, 0.2), (0, 0.42), (0.08, 0.68), (0.2, 0.68), (0.68, 1), (0.88, 1)
-TRIALS, RATE, DAMPING = 250, 0.05, 0.02  # of one update
+TRIALS, RATE, DAMPING = 250, 0.02, 0.02  # of one update
 
 Weights = dict[str, Array]
 
@@ -58,7 +58,7 @@ def trial(case: Case, weights: Weights, seed: int) -> tuple[Array, Array, float]
     rng, correction = np.random.default_rng(seed), thermostat.correction
     _, energy, move, *_ = case.kind(case.n, np.random.default_rng(case.n))
     begin, end = STRETCHES[rng.integers(len(STRETCHES))]
-    size, rows, nudges = min(0.9, 0.4 / math.sqrt(end - begin)), [], []
+    size, rows, nudges = min(0.45, 0.17 / math.sqrt(end - begin)), [], []
 
     def merit(nudge: float) -> float:
         def nudged(readings: dict[str, float]) -> float:
@@ -73,7 +73,7 @@ def trial(case: Case, weights: Weights, seed: int) -> tuple[Array, Array, float]
 
     hotter, colder = merit(size), merit(-size)
     slope = np.clip(hotter - colder, -2.6, 2.6) / size**2 / (end - begin)
-    return np.reshape(rows, (-1, len(weights) - 1)), slope * np.array(nudges), (hotter + colder) / 2
+    return np.reshape(rows, (-1, len(weights) - 1)), slope * np.abs(nudges), (hotter + colder) / 2
 
 
 def updated(weights: Weights, readings: Array, wishes: Array) -> Weights:
